@@ -1,0 +1,1 @@
+"""The orchestrator. It knows stages and parameters, and nothing of hubs."""

@@ -1,0 +1,1 @@
+"""The wsd command. A command imports what it needs when it runs, so that --help is instant."""

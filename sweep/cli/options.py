@@ -1,0 +1,21 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Language = Annotated[
+    str | None, Option(metavar="CODE", help="The text's ISO language code. Default: the corpus's own, or en.")
+]
+Encoding = Annotated[str | None, Option(metavar="NAME", help="The files' encoding, such as cp1251.")]
+Stopwords = Annotated[Path | None, Option(metavar="FILE", help="Stop words, in place of the language's own.")]
+SystemName = Annotated[
+    str | None, Option("--system", metavar="NAME", help="A built-in system, or your own as module:function.")
+]
+Assignments = Annotated[
+    list[str] | None, Option("--set", metavar="NAME=VALUE", help="Set a parameter. May be repeated.")
+]
+FromRun = Annotated[Path | None, Option(metavar="DIR", help="Take the system and tuned setting of this run.")]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object, with scores as fractions.")]
+Seed = Annotated[int, Option(min=0, help="The seed of every random choice.")]

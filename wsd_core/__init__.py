@@ -1,0 +1,1 @@
+"""The science: corpora, text, graphs, systems and measures. Imports neither sweep, Ray nor Optuna."""

@@ -1,0 +1,1 @@
+"""The instance model, one reader per format, and the dataset registry."""

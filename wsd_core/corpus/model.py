@@ -1,0 +1,57 @@
+"""What every reader produces: instances, gathered in a corpus."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Split = Literal["train", "test", "base"]
+SPLITS: tuple[Split, ...] = ("train", "test", "base")
+
+_PART_OF_SPEECH = re.compile(r"(.+)[.-]([nvar])")
+
+
+class TaggedToken(NamedTuple):
+    """A token as the user's own tagger left it: a span of the text, a Penn or Universal tag, a lemma."""
+
+    start: int
+    end: int
+    tag: str
+    lemma: str | None = None
+
+
+class Instance(NamedTuple):
+    """One occurrence of a target word."""
+
+    id: str
+    word: str
+    """The target as the corpus names it, such as `bank.n` or `bank`."""
+    text: str
+    split: Split
+    senses: tuple[str, ...] = ()
+    head: tuple[int, int] | None = None
+    """The target's span in `text`. Without one, the analyser looks for the word."""
+    document: str | None = None
+    """None unless the source names a real document."""
+    lemmas: tuple[str, ...] | None = None
+    """The content words, to be taken just as given."""
+    tokens: tuple[TaggedToken, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    instances: tuple[Instance, ...]
+    language: str = "en"
+    stopwords: frozenset[str] | None = None
+    """Replaces the language's own stop list."""
+    notes: tuple[str, ...] = ()
+    """What the user must be told about how it was read, such as a split that we made."""
+
+    def __repr__(self) -> str:
+        return f"<Corpus {self.name}: {len(self.instances):,} instances, language {self.language}>"
+
+
+def lemma_and_pos(word: str) -> tuple[str, str | None]:
+    """Split `bank.n` or `line-n` into its lemma and part of speech; a bare `bank` has none."""
+    match = _PART_OF_SPEECH.fullmatch(word)
+    return (match[1], match[2]) if match else (word, None)

@@ -1,0 +1,1 @@
+"""The Senseval scorer, clustering measures and significance tests."""

@@ -1,0 +1,1 @@
+"""The co-occurrence graph, its hubs and its spanning tree."""

@@ -1,0 +1,38 @@
+"""Loops that numba compiles on first use, so that a process that runs none never imports it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, wraps
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_interpreting = ContextVar("interpreting", default=False)
+
+
+def kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """Compile `function`, and cache the machine code. It takes arrays and numbers, and calls no other kernel."""
+
+    @cache
+    def compiled() -> Callable[P, R]:
+        import numba
+
+        return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+
+    @wraps(function)
+    def run(*args: P.args, **kwargs: P.kwargs) -> R:
+        return (function if _interpreting.get() else compiled())(*args, **kwargs)
+
+    return run
+
+
+@contextmanager
+def interpreted() -> Iterator[None]:
+    """Run kernels as plain Python, for one-off work that would be over before numba had loaded."""
+    token = _interpreting.set(True)
+    try:
+        yield
+    finally:
+        _interpreting.reset(token)

@@ -1,0 +1,1 @@
+"""Induced clusters to gold senses."""

@@ -1,0 +1,19 @@
+"""The built-in systems, each imported only when it is asked for."""
+
+from pkgutil import resolve_name
+
+from wsd_core.errors import WsdError, alternatives
+from wsd_core.stages import System
+
+BUILT_IN = {
+    "mfs": "mfs:MFS",
+    "hyperlex": "hyperlex:HYPERLEX",
+}
+
+
+def built_in_system(name: str) -> System:
+    if name not in BUILT_IN:
+        raise WsdError(
+            f"There is no system named {name}. {alternatives(name, BUILT_IN)} Name your own as module:function."
+        )
+    return resolve_name(f"{__name__}.{BUILT_IN[name]}")

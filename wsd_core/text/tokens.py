@@ -1,0 +1,54 @@
+"""Analysed text as flat arrays: all of one target word's contexts, end to end."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from wsd_core.arrays import Flags, Ints
+
+
+class PartOfSpeech(IntEnum):
+    NOUN = 0
+    VERB = 1
+    ADJECTIVE = 2
+    ADVERB = 3
+    OTHER = 4
+    PUNCTUATION = 5
+    UNKNOWN = 6
+    """The language has no tagger, or the user gave the content words. It passes for any part of speech."""
+
+
+class Tokens(NamedTuple):
+    """Every token of every context. Context i is the range `offsets[i]:offsets[i + 1]` of the token arrays."""
+
+    offsets: Ints
+    heads: Ints
+    """Per context: the target's place among its tokens, or -1 if it was not found."""
+    form: Ints
+    lemma: Ints
+    tag: Ints
+    pos: Ints
+    is_content: Flags
+    """False for stop words, punctuation, numbers and the target's own lemma."""
+    start: Ints
+    end: Ints
+    """The token's span in its context's text."""
+    forms: tuple[str, ...]
+    lemmas: tuple[str, ...]
+    """Lower-cased like `forms`, and in code-point order."""
+    tags: tuple[str, ...]
+    """The tagger's own tags."""
+
+
+class ContentWords(NamedTuple):
+    """The content words of every context, in order and with repeats, laid out like `Tokens`."""
+
+    offsets: Ints
+    lemma: Ints
+    distance: Ints
+    """Tokens from the target, at least 1. It is 1 throughout a context whose target was not found."""
+    lemmas: tuple[str, ...]
+    """In code-point order."""
+
+    def lists(self) -> list[list[str]]:
+        words = [self.lemmas[lemma] for lemma in self.lemma.tolist()]
+        return [words[start:stop] for start, stop in zip(self.offsets[:-1], self.offsets[1:], strict=True)]

@@ -1,0 +1,65 @@
+"""What systems say about contexts: weights over labels, which are senses or clusters."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wsd_core.arrays import Floats, Ints
+from wsd_core.kernel import kernel
+
+DECIMALS = 9
+"""Scores are compared at this precision, so that the order of a sum cannot break a tie."""
+
+
+class Weights(NamedTuple):
+    """A sparse row per context: `labels[offsets[i]:offsets[i + 1]]`, with `values`. An empty row abstains."""
+
+    offsets: Ints
+    labels: Ints
+    values: Floats
+    n_labels: int
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.offsets) - 1
+
+    @classmethod
+    def from_labels(cls, labels: Ints, n_labels: int) -> "Weights":
+        """One label per row, with weight 1. A negative label abstains."""
+        given = labels >= 0
+        offsets = np.zeros(len(labels) + 1, dtype=np.int32)
+        given.cumsum(out=offsets[1:])
+        return cls(offsets, labels[given].astype(np.int32), np.ones(offsets[-1]), n_labels)
+
+    @classmethod
+    def from_dense(cls, matrix: Floats) -> "Weights":
+        rows, labels = matrix.nonzero()
+        offsets = rows.searchsorted(np.arange(len(matrix) + 1)).astype(np.int32)
+        return cls(offsets, labels.astype(np.int32), matrix[rows, labels].astype(float), matrix.shape[1])
+
+    def to_dense(self) -> Floats:
+        matrix = np.zeros((self.n_rows, self.n_labels))
+        matrix[np.repeat(np.arange(self.n_rows), np.diff(self.offsets)), self.labels] = self.values
+        return matrix
+
+    def rows(self, start: int, stop: int) -> "Weights":
+        first, last = self.offsets[start], self.offsets[stop]
+        offsets = self.offsets[start : stop + 1] - first
+        return Weights(offsets, self.labels[first:last], self.values[first:last], self.n_labels)
+
+    def top(self) -> Ints:
+        """Each row's heaviest label (ties: the lowest), or -1 where it is empty."""
+        return _top_labels(self.offsets, self.labels, self.values)
+
+
+@kernel
+def _top_labels(offsets: Ints, labels: Ints, values: Floats) -> Ints:
+    top = np.empty(len(offsets) - 1, np.int32)
+    for row in range(len(top)):
+        best_label, best = -1, -np.inf
+        for entry in range(offsets[row], offsets[row + 1]):
+            value = np.rint(values[entry] * 10.0**DECIMALS)
+            if value > best or (value == best and labels[entry] < best_label):
+                best_label, best = labels[entry], value
+        top[row] = best_label
+    return top
