@@ -83,13 +83,14 @@ class System:
 
     - `answers`, which every system has: `Weights` over `training.senses`, a row per test context.
     - `clusters`, for a system that induces senses: `Weights` over them, a row per context.
-    - `model`, for a system that can tag new text. It runs only when asked for.
+    - `model`, for one that can tag new text: a NamedTuple of arrays, numbers and strings that holds all it
+      induced. Tagging runs `clusters` on the new contexts, with the saved model in this stage's place.
     """
 
     name: str
     stages: Sequence[Stage]
-    figures: Mapping[str, Callable[[Mapping[str, Any]], float]] = field(default_factory=dict)
-    """Numbers to report per word, each a function of the stages' outputs by name."""
+    figures: Sequence[str] = ()
+    """Stages whose output is a number to report per word. `hubs`, the number of clusters, always is."""
     libraries: Sequence[str] = ()
     """Distributions whose versions its results depend on, beyond those that every system uses."""
 
@@ -109,8 +110,9 @@ class System:
             known.append(stage.name)
             if stage.scope == "corpus":
                 known_to_corpus.append(stage.name)
-        if "answers" not in known:
-            raise WsdError(f"System {self.name} has no stage named answers.")
+        for name in ("answers", *self.figures):
+            if name not in known:
+                raise WsdError(f"System {self.name} has no stage named {name}.")
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:

@@ -47,19 +47,30 @@ class Weights(NamedTuple):
         offsets = self.offsets[start : stop + 1] - first
         return Weights(offsets, self.labels[first:last], self.values[first:last], self.n_labels)
 
+    def hardened(self) -> "Weights":
+        """Only each row's heaviest label (ties: the lowest), with weight 1."""
+        return Weights(*_heaviest(self.offsets, self.labels, self.values), self.n_labels)
+
     def top(self) -> Ints:
-        """Each row's heaviest label (ties: the lowest), or -1 where it is empty."""
-        return _top_labels(self.offsets, self.labels, self.values)
+        """Each row's heaviest label, or -1 where it is empty."""
+        offsets, labels, *_ = self.hardened()
+        top = np.full(self.n_rows, -1, dtype=np.int32)
+        top[offsets[1:] > offsets[:-1]] = labels
+        return top
 
 
 @kernel
-def _top_labels(offsets: Ints, labels: Ints, values: Floats) -> Ints:
-    top = np.empty(len(offsets) - 1, np.int32)
-    for row in range(len(top)):
+def _heaviest(offsets: Ints, labels: Ints, values: Floats) -> tuple[Ints, Ints, Floats]:
+    n_rows = len(offsets) - 1
+    rows, top, ones = np.zeros(n_rows + 1, np.int32), np.empty(n_rows, np.int32), np.empty(n_rows, np.float64)
+    size = 0
+    for row in range(n_rows):
         best_label, best = -1, -np.inf
         for entry in range(offsets[row], offsets[row + 1]):
             value = np.rint(values[entry] * 10.0**DECIMALS)
-            if value > best or (value == best and labels[entry] < best_label):
+            if (value > best) | ((value == best) & (labels[entry] < best_label)):
                 best_label, best = labels[entry], value
-        top[row] = best_label
-    return top
+        top[size], ones[size] = best_label, 1
+        size += best_label >= 0
+        rows[row + 1] = size
+    return rows, top[:size], ones[:size]

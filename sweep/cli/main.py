@@ -5,6 +5,18 @@ import sys
 
 import typer
 
+from sweep.cli import data
+from sweep.cli.compare import compare
+from sweep.cli.dashboard import dashboard
+from sweep.cli.evaluate import evaluate
+from sweep.cli.induce import induce
+from sweep.cli.leaderboard import leaderboard
+from sweep.cli.paper import paper
+from sweep.cli.pseudowords import pseudowords
+from sweep.cli.report import report
+from sweep.cli.score import score
+from sweep.cli.sweep import sweep
+from sweep.cli.tag import tag
 from wsd_core.errors import WsdError
 
 app = typer.Typer(
@@ -14,6 +26,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+for command in (sweep, evaluate, score, induce, tag, compare, report, dashboard, paper, leaderboard):
+    app.command()(command)
+data.app.command()(pseudowords)
+app.add_typer(data.app, name="data")
 
 
 def main() -> None:

@@ -8,6 +8,15 @@ from wsd_core.stages import System
 BUILT_IN = {
     "mfs": "mfs:MFS",
     "hyperlex": "hyperlex:HYPERLEX",
+    "hyperlex-plus": "hyperlex_plus:HYPERLEX_PLUS",
+    "chinese-whispers": "communities:CHINESE_WHISPERS",
+    "louvain": "communities:LOUVAIN",
+    "senses": "senses:SENSES",
+    "knn": "knn:KNN",
+    "bootstrap": "bootstrap:BOOTSTRAP",
+    "linear": "linear:LINEAR",
+    "contextual": "contextual:CONTEXTUAL",
+    "contextual-supervised": "contextual:CONTEXTUAL_SUPERVISED",
 }
 
 

@@ -1,0 +1,130 @@
+"""The co-occurrence graph of one target word (Véronis 2004). A vertex is its rank by frequency."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wsd_core.arrays import Floats, Ints
+from wsd_core.graph.edges import Adjacency, Edges, Forest, spanning_forest
+from wsd_core.kernel import kernel
+from wsd_core.text.tokens import ContentWords
+
+
+class Incidence(NamedTuple):
+    """Which contexts hold which words. Context i holds `ranks[offsets[i]:offsets[i + 1]]`, in rising order."""
+
+    lemmas: tuple[str, ...]
+    by_rank: Ints
+    """The lemmas that occur, by falling frequency and then in code-point order."""
+    frequency: Ints
+    offsets: Ints
+    ranks: Ints
+
+
+class Cooccurrences(NamedTuple):
+    """All that the graphs for every greatest edge weight have in common."""
+
+    lemmas: tuple[str, ...]
+    vertices: Ints
+    """Each vertex's place in `lemmas`."""
+    frequency: Ints
+    edges: Edges
+    adjacency: Adjacency
+    forest: Forest
+
+
+class Graph(NamedTuple):
+    """The `n_edges` lightest edges of `counts`."""
+
+    counts: Cooccurrences
+    n_edges: int
+
+    @property
+    def n_vertices(self) -> int:
+        return len(self.counts.vertices)
+
+    @property
+    def edges(self) -> Edges:
+        return Edges(*(column[: self.n_edges] for column in self.counts.edges))
+
+
+def rank_words(words: ContentWords, *, min_content_words: int) -> Incidence:
+    """Rank words by how many contexts hold them, using the contexts that have enough distinct words."""
+    n_contexts, n_lemmas = len(words.offsets) - 1, max(len(words.lemmas), 1)
+    cells = np.sort(np.repeat(np.arange(n_contexts) * n_lemmas, np.diff(words.offsets)) + words.lemma)
+    context, lemma = np.divmod(cells[np.diff(cells, prepend=-1) > 0], n_lemmas)
+    long_enough = np.bincount(context, minlength=n_contexts)[context] >= min_content_words
+    context, lemma = context[long_enough], lemma[long_enough]
+
+    frequency = np.bincount(lemma, minlength=n_lemmas)
+    by_rank = np.argsort(-frequency, kind="stable")[: np.count_nonzero(frequency)]
+    rank = np.zeros(n_lemmas, dtype=np.int64)
+    rank[by_rank] = np.arange(len(by_rank))
+    ranks = np.sort(context * n_lemmas + rank[lemma]) % n_lemmas
+    offsets = context.searchsorted(np.arange(n_contexts + 1))
+    return Incidence(
+        words.lemmas, by_rank.astype(np.int32), frequency[by_rank], offsets, ranks.astype(np.int32)
+    )
+
+
+def count_cooccurrences(incidence: Incidence, *, min_shared: int, min_frequency: int) -> Cooccurrences:
+    """Link frequent words that share enough contexts. The more of the rarer one's they share, the lighter."""
+    frequency = incidence.frequency[incidence.frequency >= min_frequency]
+    sizes = np.diff(incidence.offsets)
+    n_linkable = int(np.count_nonzero(frequency >= min_shared))
+    most_edges = min(int(sizes @ sizes) // min_shared, n_linkable**2) // 2
+    first, second, shared = _shared_contexts(
+        incidence.offsets, incidence.ranks, frequency[:n_linkable].cumsum(), min_shared, most_edges
+    )
+    rarer = frequency[second]
+    # Not 1 - shared / rarer, whose rounding would lose the edges that sit exactly on a threshold.
+    weight = (rarer - shared) / rarer
+    order = weight.argsort(kind="stable")
+    edges = Edges(first[order], second[order], weight[order])
+    n = len(frequency)
+    return Cooccurrences(
+        incidence.lemmas,
+        incidence.by_rank[:n],
+        frequency,
+        edges,
+        edges.adjacency(n),
+        spanning_forest(edges, n),
+    )
+
+
+def drop_heavy_edges(counts: Cooccurrences, *, max_weight: Floats) -> tuple[list[Graph], Ints]:
+    """Keep the edges up to each greatest weight: a prefix, since they are sorted."""
+    sizes, index = np.unique(counts.edges.weight.searchsorted(max_weight, side="right"), return_inverse=True)
+    return [Graph(counts, size) for size in sizes.tolist()], index
+
+
+@kernel
+def _shared_contexts(
+    offsets: Ints, ranks: Ints, ends: Ints, min_shared: int, most_edges: int
+) -> tuple[Ints, Ints, Ints]:
+    """The upper triangle of X.T @ X, in row order, without ever holding the cells below `min_shared`."""
+    n_vertices = len(ends)
+    # For each occurrence of each vertex, the range of `ranks` that holds its context's rarer vertices.
+    starts, stops = np.empty(len(ranks), np.int64), np.empty(len(ranks), np.int64)
+    free = ends.copy()
+    for context in range(len(offsets) - 1):
+        stop = offsets[context]
+        while stop < offsets[context + 1] and ranks[stop] < n_vertices:
+            stop += 1
+        for entry in range(offsets[context], stop):
+            free[ranks[entry]] -= 1
+            starts[free[ranks[entry]]], stops[free[ranks[entry]]] = entry + 1, stop
+
+    first, second = np.empty(most_edges, np.int32), np.empty(most_edges, np.int32)
+    shared, row = np.empty(most_edges, np.int32), np.zeros(n_vertices, np.int32)
+    n_edges = 0
+    for u in range(n_vertices):
+        for occurrence in range(free[u], ends[u]):
+            for entry in range(starts[occurrence], stops[occurrence]):
+                row[ranks[entry]] += 1
+        for v in range(u + 1, n_vertices):
+            if row[v] >= min_shared:
+                first[n_edges], second[n_edges], shared[n_edges] = u, v, row[v]
+                n_edges += 1
+            row[v] = 0
+    return first[:n_edges], second[:n_edges], shared[:n_edges]

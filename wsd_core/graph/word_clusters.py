@@ -1,0 +1,57 @@
+"""The model of every system that cuts the word graph, and how it reads a context."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wsd_core.arrays import Floats, Ints
+from wsd_core.kernel import kernel
+from wsd_core.text.tokens import ContentWords
+from wsd_core.weights import Weights
+
+
+class WordClusters(NamedTuple):
+    """`cluster`, `score` and `parent` have an entry per lemma."""
+
+    lemmas: tuple[str, ...]
+    hubs: Ints
+    """Per cluster, the lemma that stands for it."""
+    cluster: Ints
+    """-1 for a word that reaches no hub."""
+    score: Floats
+    parent: Ints
+    """The next lemma on the way to the hub, or -1."""
+
+
+def hub_vectors(model: WordClusters, words: ContentWords, emphasis: Floats | None = None) -> Weights:
+    """Sum the scores of each context's words per cluster, counting each occurrence once, or by its `emphasis`."""
+    cluster, score = model.cluster, model.score
+    if model.lemmas is not words.lemmas:
+        known = {lemma: number for number, lemma in enumerate(model.lemmas)}
+        numbers = np.array([known.get(lemma, -1) for lemma in words.lemmas], dtype=np.int32)
+        cluster, score = np.append(cluster, np.int32(-1))[numbers], np.append(score, 0.0)[numbers]
+    n_clusters = len(model.hubs)
+    return Weights(*_sum_scores(words.offsets, words.lemma, emphasis, cluster, score, n_clusters), n_clusters)
+
+
+@kernel
+def _sum_scores(
+    offsets: Ints, lemma: Ints, emphasis: Floats | None, cluster: Ints, score: Floats, n_clusters: int
+) -> tuple[Ints, Ints, Floats]:
+    rows = np.zeros(len(offsets), np.int32)
+    labels, values = np.empty(len(lemma) + 1, np.int32), np.empty(len(lemma), np.float64)
+    # Whether a word scores is unpredictable, so nothing branches on it: cluster -1 has the spare last cell.
+    sums = np.zeros(n_clusters + 1, np.float64)
+    size = 0
+    for context in range(len(offsets) - 1):
+        for token in range(offsets[context], offsets[context + 1]):
+            label, value = cluster[lemma[token]], score[lemma[token]]
+            if emphasis is not None:
+                value *= emphasis[token]
+            labels[size] = label
+            size += (sums[label] == 0) & (value > 0)
+            sums[label] += value
+        rows[context + 1] = size
+        for entry in range(rows[context], size):
+            values[entry], sums[labels[entry]] = sums[labels[entry]], 0
+    return rows, labels[:size], values[:size]
