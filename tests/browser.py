@@ -1,0 +1,56 @@
+"""A real browser for the tests of pages. They fail on a console error, or on a request that leaves the machine."""
+
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+def stays_local(url):
+    parts = urlsplit(url)
+    local_file = parts.scheme in ("file", "data", "blob", "about") and not parts.netloc
+    return local_file or parts.hostname in ("127.0.0.1", "localhost", "::1")
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    # Not for the whole session: Playwright holds the thread's event loop while it is open.
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("needs chromium on PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def browser_page(chromium):
+    """A Playwright page. Requests for anything but files and loopback are stopped before they are sent."""
+    problems = []
+
+    def refuse(route):
+        problems.append(f"request for {route.request.url}")
+        route.abort()
+
+    def note(message):
+        if message.type == "error":
+            problems.append(f"console: {message.text} ({message.location.get('url')})")
+
+    context = chromium.new_context(viewport={"width": 1280, "height": 900}, service_workers="block")
+    context.route(lambda url: not stays_local(url), refuse)
+    page = context.new_page()
+    page.on("console", note)
+    page.on("pageerror", lambda error: problems.append(f"uncaught: {error}"))
+    yield page
+    context.close()
+    assert not problems
