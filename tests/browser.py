@@ -1,4 +1,4 @@
-"""A real browser for the tests of pages. They fail on a console error, or on a request that leaves the machine."""
+"""A real browser for tests of pages. They fail on a console error, or a request that leaves the machine."""
 
 import shutil
 from urllib.parse import urlsplit
