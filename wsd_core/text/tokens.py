@@ -17,6 +17,16 @@ class PartOfSpeech(IntEnum):
     """The language has no tagger, or the user gave the content words. It passes for any part of speech."""
 
 
+class GivenWords(NamedTuple):
+    """Content words that came with the instances, untouched. They stand in for the analyser's choice."""
+
+    is_given: Flags
+    """Per context."""
+    offsets: Ints
+    lemma: Ints
+    lemmas: tuple[str, ...]
+
+
 class Tokens(NamedTuple):
     """Every token of every context. Context i is the range `offsets[i]:offsets[i + 1]` of the token arrays."""
 
@@ -37,6 +47,8 @@ class Tokens(NamedTuple):
     """Lower-cased like `forms`, and in code-point order."""
     tags: tuple[str, ...]
     """The tagger's own tags."""
+    given: GivenWords | None = None
+    """None unless some instance came with its own content words."""
 
 
 class ContentWords(NamedTuple):

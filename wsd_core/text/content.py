@@ -1,0 +1,52 @@
+"""The words of a context that say something about its target."""
+
+import numpy as np
+
+from wsd_core.arrays import Ints
+from wsd_core.errors import WsdError
+from wsd_core.text.annotation import numbered
+from wsd_core.text.tokens import ContentWords, PartOfSpeech, Tokens
+
+POS_LETTERS = {
+    "n": PartOfSpeech.NOUN,
+    "v": PartOfSpeech.VERB,
+    "a": PartOfSpeech.ADJECTIVE,
+    "r": PartOfSpeech.ADVERB,
+}
+
+
+def content_words(tokens: Tokens, *, pos: str, window: int = 0) -> ContentWords:
+    """The lemmas of the parts of speech in `pos`, within `window` tokens of the target (0: anywhere).
+
+    Content words that came with an instance are kept just as given, whatever `pos` and `window` are.
+    """
+    if not pos or not set(pos) <= set(POS_LETTERS):
+        raise WsdError(f"pos has {pos!r}, but the parts of speech must be letters of 'nvar'.")
+    wanted = np.zeros(len(PartOfSpeech), np.bool_)
+    wanted[[PartOfSpeech.UNKNOWN, *(POS_LETTERS[letter] for letter in pos)]] = True
+    places = np.flatnonzero(tokens.is_content & wanted[tokens.pos])
+    row = _rows(tokens.offsets)[places]
+    head = tokens.heads[row]
+    distance = np.where(head < 0, 1, np.abs(places - tokens.offsets[row] - head))
+    lemma, lemmas = tokens.lemma[places], tokens.lemmas
+    kept = np.flatnonzero(distance <= (window or np.inf))
+
+    if given := tokens.given:
+        renumbered, lemmas = numbered(lemmas + given.lemmas)
+        kept = np.append(kept[~given.is_given[row[kept]]], len(row) + np.arange(len(given.lemma)))
+        row = np.append(row, _rows(given.offsets))
+        lemma = renumbered[np.append(lemma, len(tokens.lemmas) + given.lemma)]
+        distance = np.append(distance, np.ones_like(given.lemma))
+        kept = kept[np.argsort(row[kept], kind="stable")]
+
+    is_used = np.bincount(lemma[kept], minlength=len(lemmas)) > 0
+    return ContentWords(
+        offsets=np.searchsorted(row[kept], np.arange(len(tokens.offsets))).astype(np.int32),
+        lemma=(is_used.cumsum(dtype=np.int32) - 1)[lemma[kept]],
+        distance=distance[kept].astype(np.int32),
+        lemmas=tuple(lemmas[number] for number in np.flatnonzero(is_used).tolist()),
+    )
+
+
+def _rows(offsets: Ints) -> Ints:
+    return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))

@@ -1,0 +1,28 @@
+"""What counts as a letter, and which spellings count as the same."""
+
+import unicodedata
+
+# `\w` leaves out combining marks, without which Hindi words and decomposed accents fall apart.
+_MARKS = "".join(chr(code) for code in range(0x300, 0x2100) if unicodedata.category(chr(code))[0] == "M")
+_INVISIBLE = "\N{SOFT HYPHEN}\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
+LETTER = rf"[\w{_MARKS}{_INVISIBLE}]"
+"""A pattern for one character of a word."""
+
+_SAME = str.maketrans({"’": "'", "\N{SOFT HYPHEN}": None})
+_SAME_IN = {
+    "ro": _SAME | str.maketrans("şţŞŢ", "șțȘȚ"),
+    "ru": _SAME | str.maketrans("ёЁ", "еЕ", "\N{COMBINING ACUTE ACCENT}"),
+}
+
+
+def normalised(word: str, language: str) -> str:
+    """One spelling for all the ways of typing a word. Case is kept."""
+    if word.isascii():
+        return word
+    return unicodedata.normalize("NFC", word).translate(_SAME_IN.get(language, _SAME))
+
+
+def folded(word: str, language: str) -> str:
+    """The normalised spelling in lower case."""
+    word = normalised(word, language)
+    return (word.replace("I", "ı").replace("İ", "i") if language == "tr" else word).lower()
