@@ -1,0 +1,140 @@
+"""Senseval lexical-sample files, plain or tagged with `<wf pos=...>`."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate, repeat
+from operator import add
+from pathlib import Path
+
+from wsd_core.corpus.limits import check_context_length
+from wsd_core.corpus.markup import attributes, plain_text, unescape, without_comments
+from wsd_core.corpus.model import SPLITS, Instance, TaggedToken
+from wsd_core.corpus.reading import Malformed, Reading, has_pos, line_at
+from wsd_core.errors import WsdError
+
+_LEXELT = re.compile(r"<lexelt\b([^<>]*)>")
+_INSTANCE = re.compile(r"<instance\b")
+_ANSWER = re.compile(r"""<answer\b[^<>]*?\ssenseid\s*=\s*("[^"]*"|'[^']*'|[^\s/>]*)""")
+_CONTEXT = re.compile(r"<context\b[^<>]*>")
+_HEAD = re.compile(r"<head\b[^<>]*>")
+_TAGGED_WORD = re.compile(r"""<wf\b[^<>]*?\spos=(?:"([^"]*)"|'([^']*)')[^<>]*>([^<]*)</wf>""")
+_PLACEHOLDERS = ("", "?", "???", "NOTAG")
+
+Context = tuple[str, tuple[int, int], tuple[TaggedToken, ...] | None]
+
+
+def read_senseval(path: Path | str, markup: str, pos: str | None = None) -> Reading:
+    """Read the target words of one part of speech, or all of them."""
+    try:
+        markup = without_comments(markup)
+    except Malformed as fault:
+        raise WsdError(f"{path}: {fault}") from None
+    instances = []
+    has_split = False
+    for word, start, end in _elements(path, markup, pos):
+        tag, _, content = markup[start:end].partition(">")
+        names = attributes(tag)
+        has_split = has_split or "split" in names
+        try:
+            instances.append(_instance(word, names, content))
+        except Malformed as fault:
+            name = f"instance {names['id']}" if names.get("id") else "an instance"
+            raise WsdError(f"{path}, line {line_at(markup, start)}: {name} {fault}") from None
+    return Reading(instances, has_split)
+
+
+def _elements(path: Path | str, markup: str, pos: str | None) -> Iterator[tuple[str, int, int]]:
+    """Each wanted instance's word, and its span up to the next instance."""
+
+    def fault(position: int, message: str) -> WsdError:
+        return WsdError(f"{path}, line {line_at(markup, position)}: {message}")
+
+    lexelts = list(_LEXELT.finditer(markup))
+    bounds = [*(lexelt.start() for lexelt in lexelts), len(markup)]
+    if stray := _INSTANCE.search(markup, 0, bounds[0]):
+        raise fault(stray.start(), 'an instance stands outside any <lexelt>. Add <lexelt item="WORD">.')
+    for lexelt, end in zip(lexelts, bounds[1:], strict=True):
+        word = attributes(lexelt[1]).get("item", "").strip()
+        if not word:
+            raise fault(lexelt.start(), 'a <lexelt> names no word. Write <lexelt item="WORD">.')
+        close = markup.rfind("</lexelt", lexelt.end(), end)
+        if close < 0:
+            raise fault(end, f"<lexelt> {word} ends without </lexelt>. Is the file cut short?")
+        if stray := _CONTEXT.search(markup, close, end):
+            raise fault(stray.start(), 'an instance stands outside any <lexelt>. Add <lexelt item="WORD">.')
+        if has_pos(word, pos):
+            starts = [*(tag.end() for tag in _INSTANCE.finditer(markup, lexelt.end(), close)), close]
+            if stray := _CONTEXT.search(markup, lexelt.end(), starts[0]):
+                raise fault(stray.start(), 'a <context> stands outside any instance. Add <instance id="ID">.')
+            yield from zip(repeat(word), starts, starts[1:], strict=False)
+
+
+def _instance(word: str, names: dict[str, str], content: str) -> Instance:
+    if not names.get("id"):
+        raise Malformed('has no id. Write <instance id="ID">.')
+    opening = _CONTEXT.search(content)
+    close = content.rfind("</context")
+    if not opening or close < opening.end():
+        raise Malformed("has no <context> ... </context>. Add its text, or remove the instance.")
+    context = content[opening.end() : close]
+    if "context>" in context:
+        raise Malformed("has two contexts. Give each an <instance> of its own.")
+    if "</lexelt" in content[close:]:
+        raise Malformed('is followed by instances outside any <lexelt>. Add <lexelt item="WORD">.')
+    text, head, tokens = _context(context)
+    check_context_length(len(text))
+    tags = [
+        unescape(tag.strip("\"' ")) for tag in _ANSWER.findall(content[: opening.start()] + content[close:])
+    ]
+    senses = tuple(dict.fromkeys([tag for tag in tags if tag not in _PLACEHOLDERS]))
+    split = names.get("split", "train" if senses else "test")
+    if split not in SPLITS:
+        raise Malformed(f"has the split {split!r}. Use train, test or base.")
+    document = names.get("docsrc")
+    # Senseval-3 puts its corpus's name here.
+    return Instance(
+        names["id"],
+        word,
+        text,
+        split,
+        senses,
+        head,
+        None if document == "BNC" else document or None,
+        None,
+        tokens,
+    )
+
+
+def _context(markup: str) -> Context:
+    """The text, the first <head>'s span in it, and the tagged tokens if there are any."""
+    opening = _HEAD.search(markup)
+    if not opening:
+        raise Malformed("has no <head>. Mark the target word, or remove the instance.")
+    target, closed, after = markup[opening.end() :].partition("</head>")
+    if not closed:
+        raise Malformed("has a <head> without </head>. Close it after the target word.")
+    before = markup[: opening.start()]
+    if "<wf" in target:
+        return _tagged_context(before, target, after)
+    # Senseval-2 lost the space after many a </head>.
+    gap = " " if after[:1].isalnum() else ""
+    before, target, after = plain_text(before.lstrip()), plain_text(target), plain_text(after.rstrip())
+    if not target.strip():
+        raise Malformed("has an empty <head>. Put the target word in it.")
+    start = len(before) + len(target) - len(target.lstrip())
+    return f"{before}{target}{gap}{after}", (start, start + len(target.strip())), None
+
+
+def _tagged_context(before: str, target: str, after: str) -> Context:
+    words = _TAGGED_WORD.findall(before)
+    first = len(words)
+    words += _TAGGED_WORD.findall(target)
+    last = len(words) - 1
+    words += _TAGGED_WORD.findall(after)
+    if last < first or len(words) != (before + target + after).count("<wf"):
+        raise Malformed('has a broken <wf>. Write each token as <wf pos="TAG">word</wf>.')
+    forms = [unescape(form) for _, _, form in words]
+    starts = [0, *accumulate(len(form) + 1 for form in forms)]
+    ends = list(map(add, starts, map(len, forms)))
+    tags = [double or single for double, single, _ in words]
+    return " ".join(forms), (starts[first], ends[last]), tuple(map(TaggedToken, starts, ends, tags))

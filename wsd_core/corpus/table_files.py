@@ -1,0 +1,129 @@
+"""CSV, TSV, JSON Lines and Parquet files, and DataFrames, as plain rows."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wsd_core.corpus import limits
+from wsd_core.errors import WsdError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Row = tuple[str, dict[str, object]]
+"""Where a row stands, such as `line 7`, and its cells by column."""
+
+_DELIMITERS = "\t,;|"
+_TITLE_LINES = 30
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+
+
+def column_name(header: object) -> str:
+    return "_".join(str(header).lstrip("\ufeff").lower().split())
+
+
+def defused(cell: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run. `delimited_rows` takes it off again."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def delimited_rows(path: Path | str, text: str, wanted: Collection[str]) -> Iterator[Row]:
+    """The rows under the first line that names one of the `wanted` columns."""
+    lines = io.StringIO(text)
+    skipped, delimiter, header = _header(path, lines, wanted)
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_FILE_BYTES))
+    quoting = csv.QUOTE_NONE if delimiter == "\t" and _has_bare_quotes(text) else csv.QUOTE_MINIMAL
+    reader = csv.reader(
+        lines,
+        delimiter=delimiter,
+        quoting=quoting,
+        strict=True,
+        skipinitialspace=quoting == csv.QUOTE_MINIMAL,
+    )
+    where = f"line {skipped + 1}"
+    try:
+        for cells in reader:
+            if any(cell.strip() for cell in cells[len(header) :]):
+                raise WsdError(
+                    f"{path}, {where}: has {len(cells)} cells under {len(header)} column names. "
+                    f"Put text that holds {delimiter!r} in double quotes."
+                )
+            cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+            yield where, dict(zip(header, cells + [""] * len(header), strict=False))
+            where = f"line {skipped + reader.line_num + 1}"
+    except csv.Error as error:
+        raise WsdError(
+            f"{path}, {where}: the quotes do not pair up ({error}). "
+            'Inside a quoted cell, write a quote as "".'
+        ) from None
+
+
+def _header(path: Path | str, lines: Iterator[str], wanted: Collection[str]) -> tuple[int, str, list[str]]:
+    """The header's line number, delimiter and column names."""
+    first = ""
+    for number, line in enumerate(islice(lines, _TITLE_LINES), 1):
+        first = first or line.strip()
+        for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
+            header = [column_name(name.strip().strip('"')) for name in line.split(delimiter)]
+            if any(name in wanted for name in header):
+                if twice := [name for name in dict.fromkeys(header) if name and header.count(name) > 1]:
+                    raise WsdError(f"{path}, line {number}: two columns are named {twice[0]}. Rename one.")
+                return number, delimiter, header
+    raise WsdError(
+        f"{path}: no column is named {' or '.join(wanted)}; the file starts with {first[:100]!r}. "
+        "Name the columns in its first line."
+    )
+
+
+def _has_bare_quotes(text: str) -> bool:
+    """Spreadsheets quote the cells of a TSV file as in CSV, while most programs write them as they are."""
+    if '"' not in text:
+        return False
+    unquoted = re.sub(r'(?<![^\t\n])"(?:[^"]|"")*+"(?![^\t\n])', "", text)
+    return re.search(r'(?<![^\t\n])"', unquoted) is not None
+
+
+def json_rows(path: Path | str, text: str) -> Iterator[Row]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line, parse_int=str)
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            raise WsdError(
+                f"{path}, line {number}: {line[:60]!r} is no JSON object. Write one whole object a line."
+            )
+        yield f"line {number}", {column_name(name): cell for name, cell in record.items()}
+
+
+def parquet_rows(path: Path) -> Iterator[Row]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        with pq.ParquetFile(path) as file:
+            groups = map(file.metadata.row_group, range(file.num_row_groups))
+            limits.check_file_size(path, sum(group.total_byte_size for group in groups))
+            yield from _numbered(record for batch in file.iter_batches(256) for record in batch.to_pylist())
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise WsdError(f"{path}: cannot be read as Parquet ({error}). Write it again.") from None
+
+
+def frame_rows(frame: "DataFrame") -> Iterator[Row]:
+    records = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    return _numbered(
+        {name: cell.tolist() if hasattr(cell, "tolist") else cell for name, cell in record.items()}
+        for record in records
+    )
+
+
+def _numbered(records: Iterable[Mapping[object, object]]) -> Iterator[Row]:
+    for number, record in enumerate(records, 1):
+        yield f"row {number}", {column_name(name): cell for name, cell in record.items()}
