@@ -1,0 +1,1 @@
+"""The stages of the systems that learn from tagged contexts."""

@@ -1,0 +1,60 @@
+"""Contexts as sparse rows, of the words that they hold and of the words beside the target."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from wsd_core.arrays import Flags, Floats, Ints
+from wsd_core.text.tokens import Tokens
+
+
+def distances(tokens: Tokens) -> Ints:
+    """How far each token is from its context's target. It is 1 throughout a context that shows none."""
+    sizes = np.diff(tokens.offsets)
+    gaps = np.abs(np.arange(len(tokens.form)) - np.repeat(tokens.offsets[:-1] + tokens.heads, sizes))
+    return np.where(np.repeat(tokens.heads < 0, sizes), 1, gaps)
+
+
+def bag(tokens: Tokens, columns: Ints, kept: Flags, weights: Floats | None = None) -> csr_array:
+    """Per context and column, the summed weight (or the number) of the kept tokens. Arrays are per token."""
+    places = np.flatnonzero(kept)
+    values = np.ones(len(places)) if weights is None else weights[places]
+    shape = (len(tokens.heads), int(columns.max(initial=0)) + 1)
+    # Transposing orders the entries in linear time, after which repeats are neighbours.
+    by_column = csr_array((values, columns[places], places.searchsorted(tokens.offsets)), shape=shape).tocsc()
+    by_column.sum_duplicates()
+    return by_column.tocsr()
+
+
+def collocations(tokens: Tokens, values: Ints, patterns: Sequence[Sequence[int]]) -> csr_array:
+    """A column for each pattern and the `values` that fill it. (-1, 1) is the two tokens beside the target."""
+    rows = np.flatnonzero(tokens.heads >= 0)
+    starts, ends = tokens.offsets[rows], tokens.offsets[rows + 1]
+    outside = int(values.max(initial=0)) + 1
+    columns, width = np.empty((len(rows), len(patterns)), np.int64), 0
+    for number, pattern in enumerate(patterns):
+        fillings = np.zeros(len(rows), np.int64)
+        for step in pattern:
+            places = starts + tokens.heads[rows] + step
+            found = np.where((starts <= places) & (places < ends), values.take(places, mode="clip"), outside)
+            fillings = np.unique(fillings * (outside + 1) + found, return_inverse=True)[1]
+        columns[:, number] = width + fillings
+        width += int(fillings.max(initial=0)) + 1
+    entries = (rows.repeat(len(patterns)), columns.ravel())
+    return csr_array((np.ones(columns.size), entries), shape=(len(tokens.heads), width))
+
+
+def idf_weighted(matrix: csr_array) -> csr_array:
+    """Each column times 1 + ln((1 + contexts) / (1 + contexts that hold it)), as in scikit-learn."""
+    holders = np.bincount(matrix.indices, minlength=matrix.shape[1])
+    return _scaled(matrix, (1 + np.log((1 + matrix.shape[0]) / (1 + holders)))[matrix.indices])
+
+
+def unit_rows(matrix: csr_array) -> csr_array:
+    rows = np.arange(matrix.shape[0]).repeat(np.diff(matrix.indptr))
+    return _scaled(matrix, 1 / np.sqrt(np.bincount(rows, matrix.data**2))[rows])
+
+
+def _scaled(matrix: csr_array, factors: Floats) -> csr_array:
+    return csr_array((matrix.data * factors, matrix.indices, matrix.indptr), shape=matrix.shape)

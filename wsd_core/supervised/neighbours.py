@@ -1,0 +1,77 @@
+"""Contexts as vectors of root classes, and each test context's nearest training contexts."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from wsd_core.arrays import Floats, Ints
+from wsd_core.contexts import Contexts
+from wsd_core.kernel import kernel
+from wsd_core.supervised.features import bag, distances, idf_weighted, unit_rows
+from wsd_core.supervised.votes import Examples, Neighbours
+from wsd_core.text.roots import root_classes
+from wsd_core.text.tokens import PartOfSpeech, Tokens
+from wsd_core.weights import DECIMALS
+
+
+def number_roots(tokens: list[Tokens], contexts: list[Contexts]) -> list[Ints]:
+    """Per target word, a number for each token, which words with the same root share."""
+    forms = list(set().union(*(word.forms for word in tokens)))
+    roots = root_classes(forms, contexts[0].language) if forms else []
+    numbers = {root: number for number, root in enumerate(sorted(set(roots)))}
+    number_of = dict(zip(forms, map(numbers.__getitem__, roots), strict=True))
+    by_form = (np.fromiter(map(number_of.__getitem__, word.forms), np.int32) for word in tokens)
+    return [
+        np.unique(classes, return_inverse=True)[1].astype(np.int32)[word.form]
+        for word, classes in zip(tokens, by_form, strict=True)
+    ]
+
+
+def root_vectors(tokens: Tokens, roots: Ints, *, window: int, tfidf: bool) -> csr_array:
+    """Count all the words within `window` tokens of the target (0: anywhere), and scale to unit length."""
+    kept = tokens.pos != PartOfSpeech.PUNCTUATION
+    if window:
+        kept &= distances(tokens) <= window
+    counts = bag(tokens, roots, kept)
+    return unit_rows(idf_weighted(counts) if tfidf else counts)
+
+
+def find_neighbours(vectors: csr_array, examples: Examples, *, k: Ints) -> tuple[list[Neighbours], Ints]:
+    """The k nearest examples by cosine (ties: the earlier). Every k takes a prefix of one ranking."""
+    sizes, index = np.unique(np.minimum(k, len(examples.rows)), return_inverse=True)
+    holders = vectors[examples.rows].tocsc()
+    nearest, similarities = _nearest(
+        (vectors.indptr[examples.test.start : examples.test.stop + 1], vectors.indices, vectors.data),
+        (holders.indptr, holders.indices.astype(np.uint32), holders.data),
+        len(examples.rows),
+        int(sizes[-1]),
+    )
+    return [Neighbours(nearest[:, :size], similarities[:, :size]) for size in sizes], index
+
+
+@kernel
+def _nearest(
+    queries: tuple[Ints, Ints, Floats], holders: tuple[Ints, Ints, Floats], n_examples: int, k: int
+) -> tuple[Ints, Floats]:
+    """One row of similarities at a time, so that memory does not grow with test times training contexts."""
+    offsets, roots, counts = queries
+    holder_offsets, holder_rows, holder_counts = holders
+    nearest = np.zeros((len(offsets) - 1, k), np.int32)
+    similarities = np.full(nearest.shape, -1.0)
+    cosines, tie = np.zeros(n_examples, np.float64), 10.0**-DECIMALS
+    for query in range(len(nearest)):
+        cosines[:] = 0
+        for entry in range(offsets[query], offsets[query + 1]):
+            first, last, count = holder_offsets[roots[entry]], holder_offsets[roots[entry] + 1], counts[entry]
+            rows, values = holder_rows[first:last], holder_counts[first:last]
+            for holder in range(len(rows)):
+                cosines[rows[holder]] += count * values[holder]
+        best, bar = similarities[query], -1.0
+        for example in range(n_examples):
+            if cosines[example] > bar:
+                rank = k - 1
+                while rank and cosines[example] > best[rank - 1] + tie:
+                    best[rank], nearest[query, rank] = best[rank - 1], nearest[query, rank - 1]
+                    rank -= 1
+                best[rank], nearest[query, rank] = cosines[example], example
+                bar = best[k - 1] + tie
+    return nearest, similarities
