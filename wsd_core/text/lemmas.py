@@ -1,5 +1,7 @@
 """From a word to its lemma."""
 
+from collections.abc import Mapping
+
 from wsd_core.text.spelling import folded, normalised
 
 
@@ -9,3 +11,10 @@ def lemma_of(word: str, language: str) -> str:
 
     spelling = normalised(word, language) if language == "de" else folded(word, language)
     return folded(lemmatize(spelling, language), language) if spelling else spelling
+
+
+def dictionary(language: str) -> Mapping[str, str]:
+    """Every form that the lemmatiser knows, with its lemma."""
+    from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
+
+    return DEFAULT_DICTIONARY_FACTORY.get_dictionary(language)

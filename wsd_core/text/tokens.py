@@ -28,7 +28,7 @@ class GivenWords(NamedTuple):
 
 
 class Tokens(NamedTuple):
-    """Every token of every context. Context i is the range `offsets[i]:offsets[i + 1]` of the token arrays."""
+    """Every token of every context. Context i is the range `offsets[i]:offsets[i + 1]` of the arrays."""
 
     offsets: Ints
     heads: Ints

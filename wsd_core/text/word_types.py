@@ -26,7 +26,7 @@ def word_type(language: str, spelling: str, tag: str | None = None, lemma: str |
         return WordType(form, form, tag or form, PartOfSpeech.PUNCTUATION, is_word=False)
     tag = tag or tagger(language)(normalised(spelling, language))
     lemma = folded(lemma, language) if lemma else lemma_of(spelling, language)
-    is_word = len(form) > 1 and not any(map(str.isnumeric, form))
+    is_word = sum(map(str.isalpha, form)) > 1 and not any(map(str.isnumeric, form))
     return WordType(form, lemma, tag, part_of_speech(tag), is_word)
 
 

@@ -1,0 +1,100 @@
+"""Finding many forms in one pass over a text."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+from wsd_core.arrays import Ints
+from wsd_core.errors import WsdError
+from wsd_core.text.spelling import LETTER, folded
+
+_BETWEEN_WORDS, _OTHER_LETTER, _FIRST_LETTER = 0, 1, 2
+_WIDEST_GAP = 12
+"""Characters between the words of a phrase: enough for a line break and an indent."""
+_GAP = re.compile(r"[\s_-]+")
+
+
+class Matches(NamedTuple):
+    """In the order of their ends."""
+
+    form: Ints
+    start: Ints
+    end: Ints
+
+
+def code_points(text: str) -> Ints:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+class Matcher:
+    """Matches whole words, whatever their case and spelling variant.
+
+    Each character becomes one byte: its folded letter, or a mark for all that is no letter. So a form
+    between two such marks is a whole word, and a place in the bytes is a place in the text.
+    """
+
+    def __init__(self, forms: Mapping[str, Sequence[str]], language: str) -> None:
+        self._language = language
+        self.forms: list[tuple[str, str]] = []
+        """Per form: its word, and its spelling."""
+        self._keys: list[str] = []
+        for word, spellings in forms.items():
+            distinct: dict[str, str] = {}
+            for spelling in spellings:
+                distinct.setdefault(self._key(spelling), spelling)
+            self.forms += [(word, spelling) for spelling in distinct.values()]
+            self._keys += distinct
+        self._table = _byte_table(set().union(*self._keys), language)
+        patterns = [(form, spaced) for form, key in enumerate(self._keys) for spaced in _spacings(key)]
+        self._form_of = np.array([form for form, _ in patterns], np.int64)
+        self._needs_check = np.array([not key.isalnum() for key in self._keys], np.bool_)
+        self._automaton = BytesAhoCorasick(
+            [self._bytes(code_points(spaced)) for _, spaced in patterns],
+            implementation=Implementation.DFA if len(patterns) < 20_000 else None,
+        )
+
+    def find(self, text: str, codes: Ints) -> Matches:
+        """`codes` are the text's `code_points`."""
+        found = self._automaton.find_matches_as_indexes(self._bytes(codes), overlapping=True)
+        pattern, start, end = np.fromiter(chain.from_iterable(found), np.int64).reshape(-1, 3).T
+        form, end = self._form_of[pattern], end - 2
+        # The bytes cannot tell "interest rate" from "interest. Rate".
+        is_true = ~self._needs_check[form]
+        for match in np.flatnonzero(~is_true).tolist():
+            is_true[match] = self._key(text[start[match] : end[match]]) == self._keys[form[match]]
+        return Matches(form[is_true], start[is_true], end[is_true])
+
+    def _key(self, spelling: str) -> str:
+        return _GAP.sub(" ", folded(spelling, self._language)).strip()
+
+    def _bytes(self, codes: Ints) -> bytes:
+        edge = bytes([_BETWEEN_WORDS])
+        return b"".join([edge, self._table.take(codes, mode="clip").data, edge])
+
+
+def _spacings(key: str) -> Iterator[str]:
+    yield key
+    for gap in re.finditer(" ", key):
+        yield from (key[: gap.start()] + " " * extra + key[gap.start() :] for extra in range(1, _WIDEST_GAP))
+
+
+@cache
+def _letters(language: str) -> dict[int, str]:
+    """The folded letter of each code point that can be part of a word, Chinese and Korean aside."""
+    characters = "".join(map(chr, chain(range(0x2E00), range(0xFB00, 0xFF00)))).replace("_", "")
+    return {ord(letter): folded(letter, language) for letter in re.findall(LETTER, characters)}
+
+
+def _byte_table(alphabet: set[str], language: str) -> Ints:
+    if len(alphabet) > 256 - _FIRST_LETTER:
+        raise WsdError(f"The words hold {len(alphabet)} different letters. Look for fewer words at a time.")
+    byte_of = {letter: byte for byte, letter in enumerate(sorted(alphabet), _FIRST_LETTER)}
+    letters = _letters(language) | {ord(letter): letter for letter in alphabet if letter.isalnum()}
+    table = np.full(0x110000, _BETWEEN_WORDS, np.uint8)
+    table[list(letters)] = [byte_of.get(letter, _OTHER_LETTER) for letter in letters.values()]
+    return table
