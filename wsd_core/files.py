@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+PARTIAL = ".partial-"
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` once the block has succeeded."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".partial-{os.getpid()}-{path.name}")
+    scratch = path.with_name(f"{PARTIAL}{os.getpid()}-{path.name}")
     try:
         yield scratch
         scratch.replace(path)

@@ -46,6 +46,15 @@ class Parameter:
             return typed
         raise WsdError(f"{where} has {value!r}, but {self.meaning or self.name} must be {rule}.")
 
+    def parsed(self, text: str) -> object:
+        """A value as it is typed on a command line, ready to be checked."""
+        if isinstance(self.default, str):
+            return text
+        try:
+            return float(text) if not text.isdecimal() else int(text)
+        except ValueError:
+            return {"true": True, "false": False}.get(text.lower(), text)
+
     def _typed(self, value: object) -> Value | None:
         kind = type(self.default)
         if kind in (bool, str) or isinstance(value, bool) or not isinstance(value, Real):

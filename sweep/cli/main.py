@@ -1,6 +1,7 @@
 """The entry point: the list of commands, and errors as one message."""
 
 import logging
+import signal
 import sys
 
 import typer
@@ -37,6 +38,10 @@ def main() -> None:
     for package in ("sweep", "wsd_core"):
         logging.getLogger(package).addHandler(handler)
         logging.getLogger(package).setLevel(logging.INFO)
+    # Unwind as for Ctrl-C, so that results are saved and Ray is gone before we are.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="wsd")
     except WsdError as error:

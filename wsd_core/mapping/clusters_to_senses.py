@@ -4,6 +4,7 @@ import numpy as np
 
 from wsd_core.arrays import Floats, Ints
 from wsd_core.contexts import Training
+from wsd_core.errors import WsdError
 from wsd_core.kernel import kernel
 from wsd_core.weights import DECIMALS, Weights
 
@@ -20,6 +21,8 @@ def map_clusters(clusters: Weights, training: Training, *, soft: bool, fall_back
     `fall_back`, ties and contexts without evidence get the most frequent sense. Without it, as in the SemEval
     evaluations, ties get the lowest sense id and those contexts no answer.
     """
+    if clusters.n_rows < training.n_train + training.n_test:
+        raise WsdError(f"There are clusters for only {clusters.n_rows} contexts. Return a row for each.")
     n_senses = len(training.senses)
     preference = np.arange(n_senses) if fall_back else np.argsort(np.array(training.senses, dtype=object))
     votes = clusters if soft else clusters.hardened()

@@ -1,0 +1,101 @@
+"""Evaluating one setting: the smallest sweep."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sweep.corpora import Reading, read_corpus
+from sweep.executors.in_process import InProcess
+from sweep.scorer import Scorer
+from sweep.scores import Scores
+from sweep.settings import Settings
+from sweep.systems import SystemSource, resolve_setting
+from sweep.verdict_tables import prediction_columns, word_columns
+from wsd_core.contexts import Word
+from wsd_core.corpus.keys import KeyLine, write_key
+from wsd_core.errors import WsdError
+from wsd_core.evaluation.judge import WORD_MEASURES, Verdicts
+from wsd_core.stages import Setting
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    system: str
+    corpus: str
+    setting: Setting
+    _scores: Scores
+    _verdicts: Sequence[Sequence[Verdicts]]
+    _words: Sequence[Word]
+
+    def __repr__(self) -> str:
+        return f"<Evaluation of {self.system} on {self.corpus}: {self.scores}>"
+
+    @cached_property
+    def scores(self) -> dict[str, float]:
+        """Precision, recall, coverage and their counts; for a system that induces senses, its clusters' too."""
+        counts = {name: float(self._scores.cells[name].sum()) for name in ("correct", "attempted")}
+        figures = {name: float(values[0]) for name, values in self._scores.summary().items()}
+        found = figures | counts | {"total": int(self._scores.totals.sum())}
+        return {name: value for name, value in found.items() if not math.isnan(value)}
+
+    @cached_property
+    def words(self) -> "pd.DataFrame":
+        return _frame(word_columns(self._scores, self._words))
+
+    @cached_property
+    def predictions(self) -> "pd.DataFrame":
+        return _frame(prediction_columns(self._verdicts, self._words))
+
+    def write_answers(self, path: str | Path) -> None:
+        """In the official Senseval format."""
+        columns = prediction_columns(self._verdicts, self._words)
+        rows = zip(*(columns[name] for name in ("word", "id", "answer", "weights")), strict=True)
+        write_key(
+            Path(path),
+            [
+                KeyLine(word, id_, tuple(labels), () if weights == [1] else tuple(weights))
+                for word, id_, labels, weights in rows
+                if labels
+            ],
+        )
+
+
+def _frame(columns: dict[str, Any]) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(columns)
+
+
+def evaluate(
+    corpus: Any,
+    system: SystemSource | None = None,
+    setting: Mapping[str, object] | None = None,
+    *,
+    from_run: str | Path | None = None,
+    base: str | Path | Sequence[str | Path] | None = None,
+    max_contexts: int | None = None,
+    seed: int = 0,
+    language: str | None = None,
+    encoding: str | None = None,
+    stopwords: str | Path | None = None,
+) -> Evaluation:
+    """Run one setting of a system (default: HyperLex) on a corpus, in this process.
+
+    `setting` changes the system's defaults, or the tuned setting of `from_run`.
+
+    >>> evaluate("sample-test", setting={"p1": 2, "p5": 3}).scores["precision"]
+    """
+    resolved, values = resolve_setting(system, setting, from_run)
+    files = [base] if isinstance(base, str | Path) else base or ()
+    read = read_corpus(corpus, Reading(language, encoding, stopwords, files, max_contexts, seed))
+    measures = WORD_MEASURES if resolved.induces else ()
+    scores, (verdicts,) = Scorer(resolved, read.words, InProcess(), measures).examine(Settings.of([values]))
+    if scores.errors:
+        raise WsdError(f"{resolved.name} failed on {scores.messages()[0]}")
+    return Evaluation(resolved.name, read.name, values, scores, verdicts, read.words)

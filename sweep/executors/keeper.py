@@ -1,0 +1,142 @@
+"""The keeper: a child process that is Ray's driver in our place.
+
+`ray.init` changes its process for good (environment, signal handlers, a cached token), and a driver that is
+killed leaves agents running. So the keeper calls it, serves a `RayPool` over a socket, and clears up when we
+die. We clear up when it does.
+"""
+
+import logging
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from functools import partial
+from multiprocessing.connection import Connection, Pipe
+from typing import TYPE_CHECKING, Any, NoReturn, cast
+
+from sweep.executors import private_ray
+from wsd_core.errors import WsdError
+
+if TYPE_CHECKING:
+    from sweep.executors.ray_pool import RayPool
+
+
+class Keeper:
+    def __init__(self, workers: int | None, address: str | None) -> None:
+        if address:
+            _check_reachable(address)
+        self._folder, self._in_use = private_ray.make_folder()
+        self._connection, theirs = Pipe()
+        self._awaiting_reply = False
+        if address:
+            environment, arguments = private_ray.QUIET | os.environ, {"address": address}
+        else:
+            environment, arguments = (
+                private_ray.environment(self._folder),
+                private_ray.init_arguments(workers),
+            )
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__, str(theirs.fileno()), str(os.getpid()), self._folder],
+                env=environment | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                stdin=subprocess.DEVNULL,
+                stdout=2,
+                pass_fds=[theirs.fileno(), self._in_use],
+                start_new_session=True,
+            )
+        self._connection.send(arguments)
+
+    def pool(self) -> "RayPool":
+        return cast("RayPool", _Proxy(self))
+
+    def is_ready(self) -> bool:
+        """False once a call has been interrupted or has failed."""
+        return not self._awaiting_reply
+
+    def call(self, method: str, *arguments: object) -> Any:
+        self._awaiting_reply = True
+        try:
+            self._connection.send((method, arguments))
+            reply = self._connection.recv()
+        except (EOFError, OSError) as error:
+            raise WsdError("Ray stopped unexpectedly. What was finished is kept: run again.") from error
+        if isinstance(reply, WsdError):
+            raise reply
+        self._awaiting_reply = False
+        return reply
+
+    def close(self) -> None:
+        private_ray.end_session(self._process.pid)
+        self._process.wait()
+        self._connection.close()
+        shutil.rmtree(self._folder, ignore_errors=True)
+        os.close(self._in_use)
+
+
+class _Proxy:
+    def __init__(self, keeper: Keeper) -> None:
+        self._keeper = keeper
+
+    def __getattr__(self, method: str) -> Any:
+        return partial(self._keeper.call, method)
+
+
+def _check_reachable(address: str) -> None:
+    """Ray itself would keep trying for minutes."""
+    host, _, port = address.removeprefix("ray://").rpartition(":")
+    if host and port.isdigit():
+        try:
+            socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
+        except (OSError, OverflowError) as error:
+            raise WsdError(
+                f"No Ray answers at {address} ({error}). Check the head's host and port."
+            ) from error
+    elif address != "auto":
+        raise WsdError(f"The Ray address is {address}, but it must be HOST:PORT or auto.")
+
+
+def _serve(connection: Connection) -> NoReturn:
+    import ray
+
+    from sweep.executors.ray_pool import RayPool
+
+    try:
+        ray.init(**connection.recv(), logging_level=logging.ERROR)
+        pool = RayPool()
+    except Exception as error:  # noqa: BLE001 - Ray has no one class for a failed start
+        connection.send(WsdError(f"Ray did not start: {error} Use --workers 0 to run without it."))
+        while True:
+            connection.recv()
+    while True:
+        method, arguments = connection.recv()
+        try:
+            connection.send(getattr(pool, method)(*arguments))
+        except WsdError as error:
+            connection.send(error)
+
+
+def _main(descriptor: str, parent: str, folder: str) -> None:
+    def clear_up() -> None:
+        private_ray.end_session(os.getpid())
+        shutil.rmtree(folder, ignore_errors=True)
+        os.killpg(os.getpid(), signal.SIGKILL)
+
+    def watch_parent() -> None:
+        while os.getppid() == int(parent):
+            time.sleep(0.05)
+        clear_up()
+
+    threading.Thread(target=watch_parent, daemon=True).start()
+    os.set_inheritable(int(descriptor), False)
+    try:
+        _serve(Connection(int(descriptor)))
+    finally:
+        clear_up()
+
+
+if __name__ == "__main__":
+    _main(*sys.argv[1:])

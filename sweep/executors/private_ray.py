@@ -1,0 +1,97 @@
+"""A Ray that stays on this machine, and leaves nothing behind.
+
+Ray's defaults look up the machine's public address, listen there without a password, query cloud metadata
+services and report usage. Every setting here is needed to prevent that.
+"""
+
+import fcntl
+import os
+import secrets
+import shutil
+import signal
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+PREFIX = "wsd-ray-"
+LONGEST_FOLDER = 39
+"""In bytes. Ray's sockets lie below it, and a socket's path is limited."""
+OBJECT_STORE_BYTES = 512 * 2**20
+
+QUIET = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0"}
+
+
+def make_folder() -> tuple[Path, int]:
+    """A private folder, and a descriptor that marks it as in use for as long as any process holds it."""
+    parent = tempfile.gettempdir()
+    if (
+        len(os.fsencode(f"{parent}/{PREFIX}12345678")) > LONGEST_FOLDER
+        or not parent.isascii()
+        or " " in parent
+    ):
+        parent = "/tmp"
+    for old in Path(parent).glob(f"{PREFIX}*"):
+        _remove_if_abandoned(old)
+    folder = Path(tempfile.mkdtemp(prefix=PREFIX, dir=parent))
+    in_use = os.open(folder, os.O_RDONLY)
+    fcntl.flock(in_use, fcntl.LOCK_SH)
+    # Without this file in HOME, the head asks cloud metadata addresses where it runs.
+    (folder / "ray_bootstrap_config.yaml").write_text("{}\n")
+    return folder, in_use
+
+
+def _remove_if_abandoned(folder: Path) -> None:
+    with suppress(OSError):
+        # An empty folder is one that another run is about to lock.
+        if folder.stat().st_uid == os.getuid() and any(folder.iterdir()):
+            descriptor = os.open(folder, os.O_RDONLY)
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                shutil.rmtree(folder)
+            finally:
+                os.close(descriptor)
+
+
+def environment(folder: Path) -> dict[str, str]:
+    """For the process that calls `ray.init`; it must be in place before Ray is imported."""
+    # Settings meant for the user's own cluster, such as its address or Redis, must not reach ours.
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("RAY_")}
+    return inherited | QUIET | {
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        "RAY_AUTH_MODE": "token",
+        "RAY_AUTH_TOKEN": secrets.token_hex(32),
+        "RAY_TMPDIR": str(folder),
+        "HOME": str(folder),
+        "WSD_REAL_HOME": str(Path.home()),
+    }  # fmt: skip
+
+
+def init_arguments(workers: int | None) -> dict[str, Any]:
+    from joblib import cpu_count
+
+    return {
+        "address": "local",
+        "num_cpus": workers or cpu_count(),
+        "num_gpus": 0,
+        "resources": {"TPU": 0},
+        "include_dashboard": False,
+        "object_store_memory": OBJECT_STORE_BYTES,
+    }
+
+
+def end_session(session: int) -> None:
+    """Kill every other process of a session that we started. Ray's own shutdown is slow, and misses some."""
+    while members := [pid for pid in psutil.pids() if pid != os.getpid() and _runs_in(pid, session)]:
+        for pid in members:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+
+
+def _runs_in(pid: int, session: int) -> bool:
+    try:
+        return os.getsid(pid) == session and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except (OSError, psutil.Error):
+        return False

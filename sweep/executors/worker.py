@@ -1,0 +1,23 @@
+"""What a Ray worker does with a task, and what it keeps between tasks."""
+
+import pickle
+from typing import Any
+
+from sweep.provenance import core_digest
+from sweep.tasks import OutputCache, perform
+from wsd_core.errors import WsdError
+
+_cache = OutputCache()
+_job: dict[str, Any] = {}
+
+
+def run_pickled(pickled_task: bytes, pickled_job: bytes, pickled_word: bytes) -> bytes:
+    drivers_code, task = pickle.loads(pickled_task)
+    if drivers_code != core_digest():
+        raise WsdError("its node has other wsd_core code than the driver. Install one version everywhere.")
+    if task.job not in _job:
+        _job.clear()
+        _job[task.job] = pickle.loads(pickled_job)
+    if task.word not in _cache:
+        _cache[task.word] = pickle.loads(pickled_word)
+    return pickle.dumps(perform(task, _job[task.job], _cache[task.word], _cache))

@@ -1,0 +1,140 @@
+"""A sweep from start to finish: check, tune, select, write."""
+
+import logging
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from sweep.corpora import Reading, TestedCorpus, read_corpus
+from sweep.executors import Executor, open_executor
+from sweep.experiment import Experiment, ExperimentSource, Search, load_experiment
+from sweep.record import Record
+from sweep.scorer import Scorer
+from sweep.scores import Scores
+from sweep.selection import select
+from sweep.store import INFO, STUDY, TABLES, Run, holding, open_run
+from wsd_core.errors import WsdError
+
+log = logging.getLogger(__name__)
+
+MOST_RESULTS = 200_000_000
+"""Settings x seeds x words. Each takes some 25 bytes of the driver's memory."""
+
+
+def sweep(
+    experiment: ExperimentSource,
+    *,
+    tune: Any = None,
+    test: Any = None,
+    base: str | Path | Sequence[str | Path] | None = None,
+    max_contexts: int | None = None,
+    objective: str | Sequence[str] | None = None,
+    out: str | Path | None = None,
+    workers: int | None = None,
+    ray_address: str | None = None,
+    trials: int | None = None,
+    seed: int | None = None,
+    fresh: bool = False,
+    language: str | None = None,
+    encoding: str | None = None,
+    stopwords: str | Path | None = None,
+    executor: Executor | None = None,
+) -> Run:
+    """Run every setting of an experiment on its tuning corpus, and the best ten on its test corpus.
+
+    `experiment` is a bundled name, a TOML file or a dict; arguments that are given replace its entries. A corpus
+    is a registered name, a path, a DataFrame or a `Corpus`. `workers=0` runs in this process, and an `executor`
+    from `open_executor` lets several sweeps share one Ray. Results already in `out` are reused where they still
+    hold, and archived before they are replaced. Settings that raise are counted in `run.info["failed"]`.
+
+    >>> run = sweep("p180", tune="sample-tune", test="sample-test")
+    >>> run.selection.query("role == 'tuned'").test_score
+    """
+    started = time.perf_counter()
+    overrides = {"tune": tune, "test": test, "base": base, "objective": objective, "language": language}
+    planned = load_experiment(experiment, trials=trials, seed=seed, **overrides)
+    reading = Reading(planned.language, encoding, stopwords, planned.base, max_contexts, planned.seed)
+    tuning = read_corpus(planned.tune, reading)
+    testing = None if planned.test is None else read_corpus(planned.test, reading)
+    _check(planned, tuning, testing)
+    record = Record(planned, tuning, testing, started)
+    folder = Path("results", planned.name) if out is None else Path(out)
+
+    with ExitStack() as stack:
+        own_executor = stack.enter_context(ExitStack())
+        if executor is None:
+            executor = own_executor.enter_context(open_executor(workers, ray_address))
+        else:
+            own_executor.callback(executor.clear)
+        checkpoint = stack.enter_context(holding(folder, record.basis, record.identity, fresh))
+        if _is_complete(folder):
+            log.info("%s already holds this experiment's results. --fresh computes them again.", folder)
+            return open_run(folder)
+
+        scorer = Scorer(
+            planned.system,
+            tuning.words,
+            executor,
+            planned.objectives.word_measures,
+            planned.seeds,
+            checkpoint,
+        )
+        record.lap("reading")
+        scores = _tune(planned, tuning, scorer, folder)
+        computed = scorer.computed
+        record.lap("tuning")
+        entries = select(planned, scorer, scores, testing and testing.words, executor)
+        record.lap("testing")
+        own_executor.close()
+        checkpoint.save()
+
+        from sweep.publish import publish
+
+        publish(folder, record, scores, entries, computed)
+        return open_run(folder)
+
+
+def _n_settings(experiment: Experiment) -> int:
+    return experiment.settings.trials if isinstance(experiment.settings, Search) else len(experiment.settings)
+
+
+def _check(experiment: Experiment, tuning: TestedCorpus, testing: TestedCorpus | None) -> None:
+    for corpus in filter(None, (tuning, testing)):
+        for objective in set(experiment.objectives.names) - {"hubs", *experiment.system.figures}:
+            corpus.check_scorable(objective)
+    n_results = _n_settings(experiment) * (len(experiment.seeds) or 1) * len(tuning.words)
+    if n_results > MOST_RESULTS:
+        raise WsdError(
+            f"{experiment.name} on {tuning.name} has {n_results:,} results (settings x seeds x words), "
+            f"but the limit is {MOST_RESULTS:,}. Use fewer of one of them."
+        )
+
+
+def _is_complete(folder: Path) -> bool:
+    files = (INFO, STUDY, *(f"{table}.parquet" for table in TABLES))
+    return all((folder / name).exists() for name in files) and not open_run(folder).info["failed"]
+
+
+def _tune(experiment: Experiment, corpus: TestedCorpus, scorer: Scorer, folder: Path) -> Scores:
+    n_settings = _n_settings(experiment)
+    log.info(
+        "%s: %s settings on %d words of %s.",
+        experiment.name,
+        f"{n_settings:,}",
+        len(corpus.words),
+        corpus.name,
+    )
+    is_watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+    layout = "{percentage:3.0f}% |{bar:40}| {elapsed}, {remaining} left"
+    with tqdm(total=n_settings, bar_format=layout, leave=False, disable=not is_watched) as bar:
+        if not isinstance(experiment.settings, Search):
+            bar.total *= len(corpus.words) * (len(experiment.seeds) or 1)
+            return scorer.score(experiment.settings, bar.update)
+        from sweep.search import run_search
+
+        return run_search(experiment, experiment.settings, scorer, folder / STUDY, bar.update)
