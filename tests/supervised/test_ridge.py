@@ -10,9 +10,11 @@ from wsd_core.mapping.ridge import ridge_answers
 
 @pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array, sparse.csc_matrix])
 @pytest.mark.parametrize("n_features", [7, 90])
-def test_answers_are_those_of_scikit_learn(layout, n_features):
+@pytest.mark.parametrize("max_direct", [0, 100])
+def test_answers_are_those_of_scikit_learn(layout, n_features, max_direct, monkeypatch):
+    monkeypatch.setattr("wsd_core.mapping.ridge.MAX_DIRECT_UNKNOWNS", max_direct)
     random = np.random.default_rng(0)
-    features = random.poisson(0.7, (110, n_features)) + np.arange(n_features) % 3
+    features = random.poisson(np.geomspace(0.03, 3, n_features), (110, n_features))
     tags = [tuple(random.choice(list("abcd"), random.integers(1, 3), replace=False)) for _ in range(40)]
     training = Training.from_tags(tags, n_test=60)
     penalties = np.array([30, 0.01, 1, 30])

@@ -1,5 +1,6 @@
 """From any vectors to senses, by ridge regression on the training tags."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,6 +12,9 @@ from wsd_core.weights import DECIMALS, Weights
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+MAX_DIRECT_UNKNOWNS = 2000
+"""Beyond this, a Gram matrix costs more than conjugate gradients, whose memory grows only with the data."""
 
 
 def ridge_answers(
@@ -31,6 +35,8 @@ def ridge_answers(
     shares = training.shares()
     prior = shares.mean(axis=0)
     solve = _primal_scores if train.shape[1] < train.shape[0] else _dual_scores
+    if min(train.shape) > MAX_DIRECT_UNKNOWNS:
+        solve = _iterative_scores
     return [
         Weights.from_labels((scores + prior).round(DECIMALS).argmax(axis=1), len(training.senses))
         for scores in solve(train, test, shares - prior, penalties)
@@ -42,7 +48,7 @@ def _primal_scores(
 ) -> list[Floats]:
     """An unknown per feature. The products are centred, so that sparse features stay sparse."""
     mean = np.asarray(train.mean(axis=0)).ravel()
-    gram = _dense(train.T @ train) - len(targets) * np.outer(mean, mean)
+    gram = _gram(train.T) - len(targets) * np.outer(mean, mean)
     return [test @ slopes - mean @ slopes for slopes in _solutions(gram, train.T @ targets, penalties)]
 
 
@@ -50,11 +56,33 @@ def _dual_scores(
     train: "Floats | csr_array", test: "Floats | csr_array", targets: Floats, penalties: Floats
 ) -> list[Floats]:
     """An unknown per training context. Each solution sums to zero, like the centred targets."""
-    gram = _dense(train @ train.T)
+    gram = _gram(train)
     mean = gram.mean(axis=0)
     gram -= mean
     gram -= (mean - mean.mean())[:, None]
     return [test @ (train.T @ duals) - mean @ duals for duals in _solutions(gram, targets, penalties)]
+
+
+def _iterative_scores(
+    train: "Floats | csr_array", test: "Floats | csr_array", targets: Floats, penalties: Floats
+) -> list[Floats]:
+    """The dual system again, solved for all senses at once without ever forming its matrix."""
+    from scipy.sparse.linalg import LinearOperator, cg
+
+    def times(flat: Floats, penalty: float) -> Floats:
+        duals = flat.reshape(targets.shape)
+        fitted = train @ (train.T @ (duals - duals.mean(axis=0)))
+        return (fitted - fitted.mean(axis=0) + penalty * duals).ravel()
+
+    mean, scores = np.asarray(train.mean(axis=0)).ravel(), []
+    for penalty in penalties:
+        system = LinearOperator((targets.size, targets.size), partial(times, penalty=penalty), dtype=float)
+        duals, unfinished = cg(system, targets.ravel(), rtol=1e-8, maxiter=10_000)
+        if unfinished:
+            raise WsdError(f"Ridge regression does not converge with the penalty {penalty:g}. Raise it.")
+        slopes = train.T @ duals.reshape(targets.shape)
+        scores.append(test @ slopes - mean @ slopes)
+    return scores
 
 
 def _solutions(gram: Floats, right: Floats, penalties: Floats) -> list[Floats]:
@@ -66,5 +94,11 @@ def _solutions(gram: Floats, right: Floats, penalties: Floats) -> list[Floats]:
     return solutions
 
 
-def _dense(matrix: "Floats | csr_array") -> Floats:
-    return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+def _gram(rows: "Floats | csr_array") -> Floats:
+    if isinstance(rows, np.ndarray):
+        return rows @ rows.T
+    # Columns that many rows hold are multiplied far faster as a dense block.
+    columns = rows.tocsc()
+    is_common = np.diff(columns.indptr) > columns.shape[0] / 8
+    common, rare = columns[:, is_common].toarray(), columns[:, ~is_common]
+    return common @ common.T + (rare @ rare.T).toarray()

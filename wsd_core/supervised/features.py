@@ -1,12 +1,13 @@
 """Contexts as sparse rows, of the words that they hold and of the words beside the target."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.sparse import csr_array
 
 from wsd_core.arrays import Flags, Floats, Ints
 from wsd_core.text.tokens import Tokens
+
+COLLOCATIONS = ((0,), (-2,), (-1,), (1,), (2,), (-2, -1), (-1, 0), (-1, 1), (0, 1), (1, 2))
+"""Places relative to the target, which is 0."""
 
 
 def distances(tokens: Tokens) -> Ints:
@@ -27,13 +28,19 @@ def bag(tokens: Tokens, columns: Ints, kept: Flags, weights: Floats | None = Non
     return by_column.tocsr()
 
 
-def collocations(tokens: Tokens, values: Ints, patterns: Sequence[Sequence[int]]) -> csr_array:
-    """A column for each pattern and the `values` that fill it. (-1, 1) is the two tokens beside the target."""
+def nearby(tokens: Tokens, columns: Ints, kept: Flags, decay: float) -> csr_array:
+    """A bag in which a token counts for distance ** -decay, and repeats are damped by a square root."""
+    gaps = distances(tokens)
+    return bag(tokens, columns, kept & (gaps > 0), np.maximum(gaps, 1.0) ** -decay).sqrt()
+
+
+def collocations(tokens: Tokens, values: Ints) -> csr_array:
+    """A column for each collocation and the `values` (forms or tags) that fill its places."""
     rows = np.flatnonzero(tokens.heads >= 0)
     starts, ends = tokens.offsets[rows], tokens.offsets[rows + 1]
     outside = int(values.max(initial=0)) + 1
-    columns, width = np.empty((len(rows), len(patterns)), np.int64), 0
-    for number, pattern in enumerate(patterns):
+    columns, width = np.empty((len(rows), len(COLLOCATIONS)), np.int64), 0
+    for number, pattern in enumerate(COLLOCATIONS):
         fillings = np.zeros(len(rows), np.int64)
         for step in pattern:
             places = starts + tokens.heads[rows] + step
@@ -41,14 +48,22 @@ def collocations(tokens: Tokens, values: Ints, patterns: Sequence[Sequence[int]]
             fillings = np.unique(fillings * (outside + 1) + found, return_inverse=True)[1]
         columns[:, number] = width + fillings
         width += int(fillings.max(initial=0)) + 1
-    entries = (rows.repeat(len(patterns)), columns.ravel())
+    entries = (rows.repeat(len(COLLOCATIONS)), columns.ravel())
     return csr_array((np.ones(columns.size), entries), shape=(len(tokens.heads), width))
 
 
+def idf(matrix: csr_array) -> Floats:
+    """Per column, 1 + ln((1 + contexts) / (1 + contexts that hold it)), as in scikit-learn."""
+    return 1 + np.log((1 + matrix.shape[0]) / (1 + holders(matrix)))
+
+
+def holders(matrix: csr_array) -> Ints:
+    """How many contexts hold each column."""
+    return np.bincount(matrix.indices, minlength=matrix.shape[1])
+
+
 def idf_weighted(matrix: csr_array) -> csr_array:
-    """Each column times 1 + ln((1 + contexts) / (1 + contexts that hold it)), as in scikit-learn."""
-    holders = np.bincount(matrix.indices, minlength=matrix.shape[1])
-    return _scaled(matrix, (1 + np.log((1 + matrix.shape[0]) / (1 + holders)))[matrix.indices])
+    return _scaled(matrix, idf(matrix)[matrix.indices])
 
 
 def unit_rows(matrix: csr_array) -> csr_array:

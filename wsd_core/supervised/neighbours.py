@@ -38,10 +38,10 @@ def root_vectors(tokens: Tokens, roots: Ints, *, window: int, tfidf: bool) -> cs
 def find_neighbours(vectors: csr_array, examples: Examples, *, k: Ints) -> tuple[list[Neighbours], Ints]:
     """The k nearest examples by cosine (ties: the earlier). Every k takes a prefix of one ranking."""
     sizes, index = np.unique(np.minimum(k, len(examples.rows)), return_inverse=True)
-    holders = vectors[examples.rows].tocsc()
+    postings = vectors[examples.rows].tocsc()
     nearest, similarities = _nearest(
         (vectors.indptr[examples.test.start : examples.test.stop + 1], vectors.indices, vectors.data),
-        (holders.indptr, holders.indices.astype(np.uint32), holders.data),
+        (postings.indptr, postings.indices.astype(np.uint32), postings.data),
         len(examples.rows),
         int(sizes[-1]),
     )
@@ -50,21 +50,25 @@ def find_neighbours(vectors: csr_array, examples: Examples, *, k: Ints) -> tuple
 
 @kernel
 def _nearest(
-    queries: tuple[Ints, Ints, Floats], holders: tuple[Ints, Ints, Floats], n_examples: int, k: int
+    queries: tuple[Ints, Ints, Floats], postings: tuple[Ints, Ints, Floats], n_examples: int, k: int
 ) -> tuple[Ints, Floats]:
     """One row of similarities at a time, so that memory does not grow with test times training contexts."""
     offsets, roots, counts = queries
-    holder_offsets, holder_rows, holder_counts = holders
+    posting_offsets, posting_rows, posting_counts = postings
     nearest = np.zeros((len(offsets) - 1, k), np.int32)
     similarities = np.full(nearest.shape, -1.0)
     cosines, tie = np.zeros(n_examples, np.float64), 10.0**-DECIMALS
     for query in range(len(nearest)):
         cosines[:] = 0
         for entry in range(offsets[query], offsets[query + 1]):
-            first, last, count = holder_offsets[roots[entry]], holder_offsets[roots[entry] + 1], counts[entry]
-            rows, values = holder_rows[first:last], holder_counts[first:last]
-            for holder in range(len(rows)):
-                cosines[rows[holder]] += count * values[holder]
+            first, last, count = (
+                posting_offsets[roots[entry]],
+                posting_offsets[roots[entry] + 1],
+                counts[entry],
+            )
+            rows, values = posting_rows[first:last], posting_counts[first:last]
+            for posting in range(len(rows)):
+                cosines[rows[posting]] += count * values[posting]
         best, bar = similarities[query], -1.0
         for example in range(n_examples):
             if cosines[example] > bar:

@@ -1,0 +1,59 @@
+"""The bag of words in a latent semantic space, so that a word unseen in training counts like its fellows."""
+
+from hashlib import sha256
+from importlib.metadata import version
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from wsd_core.arrays import Floats
+from wsd_core.cache import cached_arrays, digest
+from wsd_core.supervised.features import bag, holders, idf, idf_weighted, nearby, unit_rows
+from wsd_core.text.annotation import numbered
+from wsd_core.text.tokens import Tokens
+
+DIMENSIONS = 100
+MIN_CONTEXTS = 3
+
+
+def topic_vectors(words: list[Tokens]) -> list[Floats]:
+    """Per target word, a unit vector for each context. The space is learnt from all the words' text."""
+    if not words:
+        return []
+    numbers, lemmas = numbered([lemma for tokens in words for lemma in tokens.lemmas])
+    by_word = np.split(numbers, np.cumsum([len(tokens.lemmas) for tokens in words[:-1]], dtype=int))
+    counts, near = [], []
+    for tokens, own in zip(words, by_word, strict=True):
+        counts.append(bag(tokens, own[tokens.lemma], tokens.is_content))
+        near.append(nearby(tokens, own[tokens.lemma], tokens.is_content, decay=1))
+    for matrix in counts + near:
+        matrix.resize(matrix.shape[0], len(lemmas))
+    vectors = _lemma_vectors(vstack(counts, format="csr"))
+    sums = [matrix @ vectors for matrix in near]
+    return [_unit(rows - rows.mean(axis=0)) for rows in sums]
+
+
+def _lemma_vectors(counts: csr_array) -> Floats:
+    """A row per lemma, as long as its idf; zeros for one too rare to place."""
+    common = np.flatnonzero(holders(counts) >= MIN_CONTEXTS)
+    matrix = unit_rows(idf_weighted(counts[:, common].sqrt()))
+
+    def decompose() -> dict[str, Floats]:
+        from sklearn.utils.extmath import randomized_svd
+
+        _, strengths, axes = randomized_svd(matrix, min(DIMENSIONS, *matrix.shape), n_iter=3, random_state=0)
+        return {"places": axes.T * strengths}
+
+    vectors = np.zeros((counts.shape[1], min(DIMENSIONS, *matrix.shape)))
+    if len(common):
+        content = [
+            sha256(part.tobytes()).hexdigest() for part in (matrix.indptr, matrix.indices, matrix.data)
+        ]
+        key = digest(content, DIMENSIONS, version("scikit-learn"))
+        vectors[common] = _unit(cached_arrays("topics", key, decompose)["places"]) * idf(matrix)[:, None]
+    return vectors
+
+
+def _unit(rows: Floats) -> Floats:
+    """Rows that are only rounding error stay near zero."""
+    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-6)
