@@ -20,6 +20,8 @@ class Table:
     percent: Collection[str] = ()
     formats: Mapping[str, str] = field(default_factory=dict)
     """Format specifications by column, such as `.1f`. Other floats keep four significant digits."""
+    sideways: bool = False
+    """Show each column as a row, under the first column's values."""
 
     def text(self) -> str:
         return self._render("simple")
@@ -44,7 +46,10 @@ class Table:
             "right" if is_numeric_dtype(kind) and not is_bool_dtype(kind) else "left"
             for kind in self.frame.dtypes
         ]
-        rows, headers = list(zip(*columns, strict=True)), [escape(str(name)) for name in names]
+        lines = [[escape(str(name)), *cells] for name, cells in zip(names, columns, strict=True)]
+        if self.sideways:
+            sides = ["left", *["right"] * len(self.frame)]
+        headers, *rows = lines if self.sideways else zip(*lines, strict=True)
         return str(tabulate(rows, headers, style, colalign=sides if rows else None, disable_numparse=True))
 
     def _cell(self, name: str, value: Any) -> str:

@@ -1,0 +1,54 @@
+"""The measures on a contingency table, against their definitions on instances and against scikit-learn."""
+
+from collections import Counter
+from itertools import combinations
+from statistics import harmonic_mean, mean
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn import metrics
+
+from wsd_core.evaluation.clustering import CLUSTER_MEASURES, contingency
+
+
+def groups(labels):
+    return [{n for n, label in enumerate(labels) if label == kind} for kind in set(labels)]
+
+
+def pairs(labels):
+    members = [sorted(group) for group in groups(labels)]
+    return {pair for group in members for pair in combinations(group * 2 if len(group) == 1 else group, 2)}
+
+
+def by_definition(senses, clusters):
+    n, gold, induced = len(senses), groups(senses), groups(clusters)
+    shared = Counter(zip(senses, clusters, strict=True))
+    doubt = -sum(size / n * np.log(size / clusters.count(cluster)) for (_, cluster), size in shared.items())
+    instances = list(shared.elements())
+    precision = mean(shared[sense, cluster] / clusters.count(cluster) for sense, cluster in instances)
+    recall = mean(shared[sense, cluster] / senses.count(sense) for sense, cluster in instances)
+    return {
+        "fscore": sum(len(a) / n * max(2 * len(a & b) / (len(a) + len(b)) for b in induced) for a in gold),
+        "purity": sum(max(len(a & b) for a in gold) for b in induced) / n,
+        "entropy": doubt / np.log(len(gold)) if len(gold) > 1 else 0,
+        "v_measure": metrics.v_measure_score(senses, clusters),
+        "paired_f": 2 * len(pairs(senses) & pairs(clusters)) / (len(pairs(senses)) + len(pairs(clusters))),
+        "b_cubed": harmonic_mean([precision, recall]),
+        "ari": metrics.adjusted_rand_score(senses, clusters),
+    }
+
+
+@given(st.lists(st.tuples(st.integers(0, 4), st.integers(-1, 6)), min_size=1, max_size=25))
+def test_measures_follow_their_definitions(instances):
+    senses, clusters = zip(*instances, strict=True)
+    table = contingency(np.array(senses), np.array(clusters))
+    found = {name: measure(table) for name, measure in CLUSTER_MEASURES.items()}
+    assert found == pytest.approx(by_definition(senses, clusters), abs=1e-9)
+
+
+def test_large_words_do_not_overflow():
+    senses = np.arange(400_000, dtype=np.int32) % 2
+    table = contingency(senses, senses)
+    assert CLUSTER_MEASURES["ari"](table) == CLUSTER_MEASURES["b_cubed"](table) == 1

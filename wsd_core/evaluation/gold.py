@@ -1,0 +1,96 @@
+"""A gold key, and which of its instances each line of an answer file is about."""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from wsd_core.corpus.keys import KeyLine, read_key
+from wsd_core.corpus.model import lemma_and_pos
+from wsd_core.errors import WsdError
+
+log = logging.getLogger(__name__)
+
+_WORDNET_PARTS_OF_SPEECH = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
+
+
+class Matched(NamedTuple):
+    answers: list[KeyLine | None]
+    """The first answer for each of the key's instances."""
+    unknown: list[KeyLine]
+    repeated: list[KeyLine]
+
+
+class Gold:
+    """The instances of a key file, in its order. Word and id together identify one."""
+
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
+        self.lines: list[KeyLine] = []
+        self.rows_by_word: dict[str, list[int]] = {}
+        self._rows: dict[tuple[str, str], int] = {}
+        repeated = []
+        for line in read_key(path, encoding):
+            if not line.labels:
+                raise WsdError(
+                    f"{path}, line {line.line}: instance {line.id} has no sense. "
+                    "A key needs one for every instance: add it, or remove the line."
+                )
+            if self._rows.setdefault((line.word, line.id), len(self.lines)) < len(self.lines):
+                repeated.append(line)
+                continue
+            self.rows_by_word.setdefault(line.word, []).append(len(self.lines))
+            self.lines.append(line)
+        if not self.lines:
+            raise WsdError(f"{path} holds no instances. A key has lines of the form: word instance sense.")
+        report_lines(path, repeated, "instances listed again, whose first line counts")
+        self._words_by_lemma = defaultdict(list)
+        for word in self.rows_by_word:
+            self._words_by_lemma[lemma_and_pos(word)[0]].append(word)
+
+    def words_named(self, name: str) -> list[str]:
+        """The key's words that `name` may stand for: `art` for `art.n` and the reverse, but not `art.v`."""
+        if name in self.rows_by_word:
+            return [name]
+        lemma, pos = lemma_and_pos(name)
+        words = self._words_by_lemma.get(lemma, [])
+        return [word for word in words if pos is None or lemma_and_pos(word)[1] in (None, pos)]
+
+    def match(self, lines: Sequence[KeyLine]) -> Matched:
+        """Lines without labels answer nothing, and are passed over."""
+        matched = Matched([None] * len(self.lines), [], [])
+        words = {name: self.words_named(name) for name in {line.word for line in lines}}
+        for line in lines:
+            if not line.labels:
+                continue
+            rows = [self._rows[word, line.id] for word in words[line.word] if (word, line.id) in self._rows]
+            if len(rows) != 1:
+                matched.unknown.append(line)
+            elif matched.answers[rows[0]] is not None:
+                matched.repeated.append(line)
+            else:
+                matched.answers[rows[0]] = line
+        return matched
+
+    def parts_of_speech(self, answers: Sequence[KeyLine | None]) -> dict[str, str | None]:
+        """Each word's part of speech: by its name in the key or the answers, else by its WordNet senses."""
+        found = {}
+        for word, rows in self.rows_by_word.items():
+            names = {word} | {answer.word for row in rows if (answer := answers[row])}
+            named = sorted(filter(None, (lemma_and_pos(name)[1] for name in names)))
+            found[word] = named[0] if named else _wordnet_pos(self.lines[row].labels[0] for row in rows)
+        return found
+
+
+def _wordnet_pos(senses: Iterable[str]) -> str | None:
+    # A vote, since an adjective's senses include nouns such as fine_arts.
+    votes = Counter(_WORDNET_PARTS_OF_SPEECH.get(sense.partition("%")[2][:1]) for sense in senses)
+    del votes[None]
+    return votes.most_common(1)[0][0] if votes else None
+
+
+def report_lines(path: Path, lines: Sequence[KeyLine], what: str) -> None:
+    if lines:
+        shown = ", ".join(f"line {line.line} ({line.word} {line.id})" for line in lines[:3])
+        more = f" and {len(lines) - 3:,} more" if len(lines) > 3 else ""
+        log.warning("%s: %s: %s%s.", path, what, shown, more)
