@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 def to_networkx(graph: Graph, model: WordClusters | None = None) -> "nx.Graph[str]":
     """Lemmas as nodes, most frequent first, with attributes that GraphML can hold.
 
-    A node has its `frequency` in contexts. With a model, one that reaches a hub also has that `hub` (a lemma),
+    A node has its `frequency` in contexts. With a model, one that reaches a hub also has that `hub`,
     its `cluster` number and its `score`. An edge has HyperLex's `weight`, which is a distance, and
     `strength`, which is 1 - weight: give that one to layouts, PageRank and community methods.
     """

@@ -1,0 +1,33 @@
+"""HyperLex's graph, cut into communities by Louvain or by Chinese Whispers."""
+
+from wsd_core.graph.hub_scores import weighted_hub_vectors
+from wsd_core.graph.word_communities import cut_by_louvain, cut_by_whispers
+from wsd_core.stages import Parameter, Stage, System
+from wsd_core.systems.graph_stages import ANSWERS, DECAY, with_defaults
+from wsd_core.systems.hyperlex import GRAPH_STAGES
+from wsd_core.systems.text_stages import TOKENS, words_stage
+
+SEED = Parameter("seed", 0, "the seed of the order in which words are visited", low=0)
+RESOLUTION = Parameter("resolution", 1.0, "Louvain's resolution", low=0)
+
+
+def _community_system(name: str, cut: Stage, library: str) -> System:
+    stages = [
+        TOKENS,
+        words_stage(pos="n"),
+        *with_defaults(GRAPH_STAGES, p1=2, p2=2, p3=0.6),
+        cut,
+        Stage("clusters", weighted_hub_vectors, ["model", "words"], {"decay": DECAY}),
+        ANSWERS,
+    ]
+    return System(name, stages, libraries=[library])
+
+
+LOUVAIN = _community_system(
+    "louvain",
+    Stage("model", cut_by_louvain, ["graph"], {"resolution": RESOLUTION, "seed": SEED}),
+    "scikit-network",
+)
+CHINESE_WHISPERS = _community_system(
+    "chinese-whispers", Stage("model", cut_by_whispers, ["graph"], {"seed": SEED}), "networkx"
+)
