@@ -1,0 +1,86 @@
+"""A vector per occurrence, computed once and kept on disk per target word."""
+
+import logging
+import time
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wsd_core.arrays import Array, Floats
+from wsd_core.cache import cached_arrays, digest
+from wsd_core.contexts import Contexts
+from wsd_core.contextual.source import find_source
+from wsd_core.contextual.windows import Window, target_windows
+
+if TYPE_CHECKING:
+    from wsd_core.contextual.encoder import Encoder
+
+log = logging.getLogger(__name__)
+
+RECIPE = 1
+"""Raise this with any change that gives the same window another vector."""
+_SECONDS_BETWEEN_REPORTS = 20
+
+
+def embed_targets(
+    words: list[Contexts], *, encoder: str, window: int, layer: int, backend: str
+) -> list[Floats]:
+    """Per word, a float16 row per context. It is zero where the target was not found."""
+    progress = _Progress(sum(map(len, words)))
+    source_for = cache(partial(find_source, encoder, backend=backend))
+
+    @cache
+    def loaded(language: str) -> "Encoder":
+        from wsd_core.contextual.encoder import Encoder
+
+        source = source_for(language)
+        log.info("Embedding with %s (%s). Finished words are kept.", source.name, source.backend)
+        return Encoder(source, layer)
+
+    def compute(windows: list[Window], language: str) -> dict[str, Array]:
+        return {"vectors": loaded(language).embed(windows, window, progress.advance).astype(np.float16)}
+
+    embedded = []
+    for contexts in words:
+        source, windows = source_for(contexts.language), target_windows(contexts, window)
+        key = digest(RECIPE, source.revision, source.backend, layer, window, windows)
+        done = progress.done + len(contexts)
+        vectors = cached_arrays("embeddings", key, partial(compute, windows, contexts.language))["vectors"]
+        progress.done = done
+        _check_targets(contexts, vectors)
+        embedded.append(vectors)
+    return embedded
+
+
+def _check_targets(contexts: Contexts, vectors: Floats) -> None:
+    missing = np.flatnonzero(~vectors.any(axis=1))
+    if len(missing):
+        log.warning(
+            "%s: the word is not in the text of %d of its %d contexts, such as %s. They get no vector.",
+            contexts.word,
+            len(missing),
+            len(contexts),
+            contexts.instances[missing[0]].id,
+        )
+
+
+class _Progress:
+    def __init__(self, total: int) -> None:
+        self.done, self._total = 0, total
+        self._since, self._lately = time.monotonic(), 0
+
+    def advance(self, count: int) -> None:
+        self.done += count
+        self._lately += count
+        seconds = time.monotonic() - self._since
+        if seconds >= _SECONDS_BETWEEN_REPORTS:
+            rate = self._lately / seconds
+            log.info(
+                "Embedded %s of %s contexts, %.0f a second; about %.0f min left.",
+                f"{self.done:,}",
+                f"{self._total:,}",
+                rate,
+                np.ceil((self._total - self.done) / rate / 60),
+            )
+            self._since, self._lately = time.monotonic(), 0

@@ -1,0 +1,176 @@
+"""A Hugging Face encoder, made to do no more work than the targets' vectors need. It imports torch."""
+
+import logging
+import platform
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+import transformers
+
+from wsd_core.arrays import Floats
+from wsd_core.contextual.int8 import Int8Linear
+from wsd_core.contextual.source import Source
+from wsd_core.contextual.windows import Window
+from wsd_core.errors import WsdError
+
+log = logging.getLogger(__name__)
+
+SUMMED_LAYERS = 4
+_LONGEST_TARGET = 12
+"""In word pieces."""
+_PIECES_PER_BATCH = {"int8": 1024, "cpu": 1024, "cuda": 16384, "mps": 4096}
+_AFTER_ATTENTION = re.compile(r"intermediate|output|out_lin|ffn|mlp")
+"""In the names of the layers that see each piece alone, in the BERT, RoBERTa, MPNet and like families."""
+
+
+def usable_backends() -> list[str]:
+    """The fastest first."""
+    usable = {
+        "cuda": torch.cuda.is_available(),
+        "mps": torch.backends.mps.is_available(),
+        "int8": platform.machine() == "x86_64" and torch.backends.mkldnn.is_available(),
+        "cpu": True,
+    }
+    return [backend for backend, works in usable.items() if works]
+
+
+class Pieces(NamedTuple):
+    """The encoder's input for one window."""
+
+    ids: list[int]
+    is_target: list[bool]
+
+
+class Encoder:
+    def __init__(self, source: Source, layer: int) -> None:
+        """Keep the blocks up to `layer`, counted from 1, or from -1 for the last."""
+        if source.backend not in (usable := usable_backends()):
+            raise WsdError(f"This machine has no backend {source.backend}. It has: {', '.join(usable)}.")
+        self._source = source
+        self._device = "cpu" if source.backend == "int8" else source.backend
+        self._tokeniser, self._model = _load(source, layer)
+        self._is_target = torch.empty(0)
+        self._trim()
+        self._model.to(self._device)
+
+    @property
+    def size(self) -> int:
+        return self._model.config.hidden_size
+
+    def pieces(self, windows: Sequence[Window], width: int) -> list[Pieces]:
+        """Each target with up to `width` pieces on each side. One that the tokeniser drops has none."""
+        most = min(self._tokeniser.model_max_length, self._model.config.max_position_embeddings - 2)
+        widest = (most - self._tokeniser.num_special_tokens_to_add() - _LONGEST_TARGET) // 2
+        if width > widest:
+            raise WsdError(f"window is {width}, but {self._source.name} can read at most {widest}.")
+        encoded = self._tokeniser([window.text for window in windows], split_special_tokens=True, verbose=False)
+        return [_cut(*pair, width) for pair in zip(encoded.encodings, windows, strict=True)]
+
+    def embed(self, windows: Sequence[Window], width: int, advance: Callable[[int], None]) -> Floats:
+        """A row per window: its target's mean piece, summed over the top layers kept.
+
+        `advance(n)` hears of each n rows done.
+        """
+        inputs = self.pieces(windows, width)
+        vectors = np.zeros((len(inputs), self.size), np.float32)
+        for rows in _batches(inputs, _PIECES_PER_BATCH[self._source.backend]):
+            vectors[rows] = self._run([inputs[row] for row in rows])
+            advance(len(rows))
+        return vectors
+
+    @torch.inference_mode()  # type: ignore[untyped-decorator]
+    def _run(self, batch: list[Pieces]) -> Floats:
+        ids, self._is_target = (torch.tensor(rows, device=self._device) for rows in zip(*batch, strict=True))
+        layers = self._model(input_ids=ids, output_hidden_states=True).hidden_states
+        states = sum(layers[1:][-SUMMED_LAYERS:])
+        sums = states.where(self._is_target[..., None], 0).sum(dim=1)
+        return (sums / self._is_target.sum(dim=1, keepdim=True)).cpu().numpy()
+
+    def _trim(self) -> None:
+        """Quantise the blocks, and let the last one skip the pieces that nothing will read."""
+        n_blocks = self._model.config.num_hidden_layers
+        lists = (module for module in self._model.modules() if isinstance(module, torch.nn.ModuleList))
+        blocks = next((found for found in lists if len(found) == n_blocks), ())
+        for block in blocks:
+            for name, layer in list(block.named_modules()):
+                if isinstance(layer, torch.nn.Linear):
+                    fast = Int8Linear(layer) if self._source.backend == "int8" else layer
+                    if block is blocks[-1] and _AFTER_ATTENTION.search(name):
+                        fast = _OnlyFor(lambda: self._is_target, fast)
+                    block.set_submodule(name, fast)
+
+
+class _OnlyFor(torch.nn.Module):  # type: ignore[misc]
+    """Applies a layer to the chosen pieces, and gives zeros for the rest."""
+
+    def __init__(self, chosen: Callable[[], torch.Tensor], layer: torch.nn.Module) -> None:
+        super().__init__()
+        self.chosen, self.layer = chosen, layer
+
+    def forward(self, states: torch.Tensor) -> torch.Tensor:
+        chosen = self.chosen()
+        outputs = self.layer(states[chosen])
+        return outputs.new_zeros(*chosen.shape, outputs.shape[-1]).index_put_((chosen,), outputs)
+
+
+def _cut(encoding: Any, window: Window, width: int) -> Pieces:
+    target = [
+        place for place, (start, end) in enumerate(encoding.offsets) if start < window.end and end > window.start
+    ][:_LONGEST_TARGET]
+    if not target:
+        return Pieces([], [])
+    near = range(target[0] - width, target[-1] + width + 1)
+    kept = [place for place, special in enumerate(encoding.special_tokens_mask) if special or place in near]
+    ids = encoding.ids
+    return Pieces([ids[place] for place in kept], [place in target for place in kept])
+
+
+def _batches(inputs: list[Pieces], n_pieces: int) -> Iterator[list[int]]:
+    """Rows of one length, so that nothing is padded."""
+    by_length = defaultdict(list)
+    for row, pieces in enumerate(inputs):
+        if pieces.ids:
+            by_length[len(pieces.ids)].append(row)
+    for length, rows in by_length.items():
+        size = max(n_pieces // length, 1)
+        yield from (rows[start : start + size] for start in range(0, len(rows), size))
+
+
+def _load(source: Source, layer: int) -> tuple[Any, Any]:
+    with _quiet():
+        try:
+            config = _pretrained(transformers.AutoConfig, source)
+            n_blocks = config.num_hidden_layers
+            if not 0 < abs(layer) <= n_blocks:
+                raise WsdError(
+                    f"layer is {layer}, but {source.name} has the layers 1 to {n_blocks}, or -{n_blocks} to -1."
+                )
+            config.num_hidden_layers = layer % (n_blocks + 1)
+            model = _pretrained(transformers.AutoModel, source, config=config, dtype=torch.float32)
+            return _pretrained(transformers.AutoTokenizer, source), model.eval()
+        except (OSError, ValueError) as error:
+            raise WsdError(
+                f"Cannot load the encoder {source.name} ({str(error).strip().splitlines()[0]}). "
+                "Give the name or the folder of a model like BERT, with its tokeniser."
+            ) from error
+
+
+def _pretrained(kind: Any, source: Source, **options: Any) -> Any:
+    # Asking for a commit spares the network when its files are here. A folder takes no notice of it.
+    return kind.from_pretrained(source.name, revision=source.revision, trust_remote_code=False, **options)
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Hide the report on the weights that we leave out on purpose."""
+    verbosity = transformers.logging.get_verbosity()
+    transformers.logging.set_verbosity_error()
+    try:
+        yield
+    finally:
+        transformers.logging.set_verbosity(verbosity)
