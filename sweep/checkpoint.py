@@ -42,9 +42,7 @@ class Checkpoint:
                 self._database.commit()
             self.is_current = self._database.execute("SELECT digest FROM basis").fetchone() == (basis,)
             batches = self._database.execute("SELECT batch, setting_keys FROM batches")
-            self._batches: dict[str, Ints] = {
-                batch: np.frombuffer(keys, dtype="<u8") for batch, keys in batches
-            }
+            self._batches: dict[str, Ints] = {batch: np.frombuffer(keys, dtype="<u8") for batch, keys in batches}
 
     def recall(self, keys: Ints) -> Iterator[tuple[int, Ints, Floats]]:
         """What is stored for these distinct settings, as (word, their places in `keys`, their scores)."""
@@ -57,9 +55,7 @@ class Checkpoint:
         starts = np.cumsum([0, *map(len, self._batches.values())])
         for number in np.unique(starts.searchsorted((places >= 0).nonzero()[0], side="right") - 1):
             with self._explained():
-                found = self._database.execute(
-                    "SELECT word, arrays FROM results WHERE batch = ?", [names[number]]
-                )
+                found = self._database.execute("SELECT word, arrays FROM results WHERE batch = ?", [names[number]])
                 for word, arrays in found:
                     steps, index, scores = _unpacked(arrays, 3)
                     rows = places[starts[number] + steps.cumsum()]
@@ -97,13 +93,9 @@ class Checkpoint:
         try:
             yield
         except sqlite3.OperationalError as error:
-            raise WsdError(
-                f"{self._path}: {error}. Make room, and run again: saved results are kept."
-            ) from error
+            raise WsdError(f"{self._path}: {error}. Make room, and run again: saved results are kept.") from error
         except sqlite3.DatabaseError as error:
-            raise WsdError(
-                f"{self._path}: {error}. Use --fresh to archive the folder and start again."
-            ) from error
+            raise WsdError(f"{self._path}: {error}. Use --fresh to archive the folder and start again.") from error
 
 
 def _packed(*arrays: Array) -> bytes:

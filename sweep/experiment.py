@@ -91,9 +91,7 @@ def load_experiment(source: ExperimentSource, **overrides: Any) -> Experiment:
             raise WsdError(f"{where}: there is no key {key}. {alternatives(str(key), KEYS)}")
     table |= {key: value for key, value in overrides.items() if value is not None}
     if "tune" not in table:
-        raise WsdError(
-            f'{where} names no corpus to tune on. Add a line such as tune = "s2ls:n", or use --tune.'
-        )
+        raise WsdError(f'{where} names no corpus to tune on. Add a line such as tune = "s2ls:n", or use --tune.')
     if "search" in table and table.keys() & {"grid", "exclude"}:
         raise WsdError(f"{where} has both a search and a grid. Keep one.")
     if "search" not in table and table.keys() & {"trials", "sampler"}:
@@ -124,9 +122,7 @@ def load_experiment(source: ExperimentSource, **overrides: Any) -> Experiment:
         seeds=seeds,
         axes=axes,
         exclusions=exclusions,
-        settings=Search(entry(TRIALS), entry(SAMPLER))
-        if kind == "search"
-        else grid(system, axes, exclusions, where),
+        settings=Search(entry(TRIALS), entry(SAMPLER)) if kind == "search" else grid(system, axes, exclusions, where),
     )
 
 
@@ -167,6 +163,7 @@ def _listed(given: Any) -> list[Any]:
 def _seeds(system: System, table: Mapping[str, Any], kind: str, where: str) -> tuple[int, ...]:
     if "seeds" not in table:
         return ()
-    if any("seed" in part for part in (table.get(kind, {}), *_listed(table.get("exclude", [])))):
+    parts = [table.get(kind), *_listed(table.get("exclude"))]
+    if any(isinstance(part, Mapping) and "seed" in part for part in parts):
         raise WsdError(f"{where} has both seeds and a parameter seed in its {kind}. Keep one.")
     return read_axes(system, {"seed": _listed(table["seeds"])}, f"{where}: seeds")["seed"]  # type: ignore[return-value]

@@ -49,9 +49,7 @@ def _recurring(stages: Sequence[Stage]) -> frozenset[str]:
     ancestors: dict[str, set[str]] = {}
     branching, siblings, recurring = set[str](), set[str](), set[str]()
     for stage in stages:
-        lineage = ancestors[stage.name] = {stage.name}.union(
-            *(ancestors.get(name, ()) for name in stage.inputs)
-        )
+        lineage = ancestors[stage.name] = {stage.name}.union(*(ancestors.get(name, ()) for name in stage.inputs))
         if stage.parameters:
             branching.add(stage.name)
         if stage.scope == "siblings":
@@ -147,9 +145,7 @@ class Walk:
         siblings = self._settings.take(rows)
         values = {name: siblings.column(parameter.name) for name, parameter in stage.parameters.items()}
         try:
-            key, (outputs, index) = self._call(
-                stage, values, tuple(array.tobytes() for array in values.values())
-            )
+            key, (outputs, index) = self._call(stage, values, tuple(array.tobytes() for array in values.values()))
             index = np.asarray(index, dtype=np.int64).reshape(len(rows))
             ends = np.bincount(index).cumsum().tolist()
             outputs = [outputs[number] for number in range(len(ends))]

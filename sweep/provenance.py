@@ -19,9 +19,7 @@ LIBRARIES = ("numpy", "scipy", "numba", "scikit-learn", "networkx")
 def core_digest() -> str:
     root = Path(wsd_core.__file__).parent
     sources = sorted(root.rglob("*.py"))
-    return digest(
-        {str(path.relative_to(root)): hashlib.sha256(path.read_bytes()).hexdigest() for path in sources}
-    )
+    return digest({str(path.relative_to(root)): hashlib.sha256(path.read_bytes()).hexdigest() for path in sources})
 
 
 def data_digest(words: Sequence[Word]) -> str:

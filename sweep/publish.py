@@ -33,9 +33,7 @@ def publish(folder: Path, record: Record, scores: Scores, entries: Sequence[Entr
     # A trial can fail on the tuning corpus or on the test corpus, and the default need not be a trial.
     errors = pd.concat([trials, selection]).dropna(subset="error").drop_duplicates("trial").error
     if len(errors):
-        log.warning(
-            "%s settings failed; see the column error. The first: %s", f"{len(errors):,}", errors.iloc[0]
-        )
+        log.warning("%s settings failed; see the column error. The first: %s", f"{len(errors):,}", errors.iloc[0])
     first_seed = {"seed": experiment.seeds[0]} if experiment.seeds else {}
     tuned = next((entry.setting | first_seed for entry in entries if entry.role == "tuned"), None)
     record.lap("writing")

@@ -14,9 +14,7 @@ from wsd_core.cache import digest
 
 
 class Record:
-    def __init__(
-        self, experiment: Experiment, tune: TestedCorpus, test: TestedCorpus | None, started: float
-    ) -> None:
+    def __init__(self, experiment: Experiment, tune: TestedCorpus, test: TestedCorpus | None, started: float) -> None:
         self.experiment, self.tune, self.test = experiment, tune, test
         self._started = self._lap_started = started
         self._seconds: dict[str, float] = {}
@@ -35,9 +33,7 @@ class Record:
         self._seconds[phase], self._lap_started = round(now - self._lap_started, 3), now
 
     def signature(self, n_settings: int) -> str:
-        corpora = [
-            f"{role}:{data['name']}@{data['checksum'][:8]}" for role, data in self._data.items() if data
-        ]
+        corpora = [f"{role}:{data['name']}@{data['checksum'][:8]}" for role, data in self._data.items() if data]
         return "|".join(
             [
                 f"system:{self.experiment.system.name}@{self._code[:8]}",

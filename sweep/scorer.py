@@ -90,9 +90,7 @@ class Scorer:
             advance(missing.size - int(missing.sum()))
             batch = checkpoint.add_batch(keys) if missing.any() else ""
 
-        for (word, _, rows), result in self._results(
-            seeded, self._pieces(seeded, missing), verdicts is not None
-        ):
+        for (word, _, rows), result in self._results(seeded, self._pieces(seeded, missing), verdicts is not None):
             done = result.index >= 0
             index = result.index[done]
             for column, values in zip(cells, result.scores.T, strict=True):
@@ -100,9 +98,7 @@ class Scorer:
             if checkpoint and len(index):
                 checkpoint.add(batch, word, rows[done], index, result.scores, result.seconds)
             if verdicts is not None:
-                verdicts |= {
-                    (word, row): result.verdicts[i] for row, i in zip(rows[done], index, strict=True)
-                }
+                verdicts |= {(word, row): result.verdicts[i] for row, i in zip(rows[done], index, strict=True)}
             if result.errors:
                 failed = (result.index <= FAILED) & (word < error_word[rows])
                 error[rows[failed]], error_word[rows[failed]] = (
@@ -116,9 +112,7 @@ class Scorer:
 
         names = [word.contexts.word for word in self.words]
         totals = np.array([sum(map(bool, word.gold)) for word in self.words])
-        scores = Scores(
-            seeded, names, totals, dict(zip(self._job.columns, cells, strict=True)), error, errors
-        )
+        scores = Scores(seeded, names, totals, dict(zip(self._job.columns, cells, strict=True)), error, errors)
         return scores.averaged(settings) if self._seeds else scores
 
     def _results(
@@ -132,9 +126,7 @@ class Scorer:
                 if piece is None:
                     break
                 running[ticket := next(tickets)] = piece
-                self._executor.submit(
-                    ticket, Task(self._key, piece.data_key, settings.take(piece.rows), keep_verdicts)
-                )
+                self._executor.submit(ticket, Task(self._key, piece.data_key, settings.take(piece.rows), keep_verdicts))
             if not running:
                 return
             ticket, result = self._executor.collect()
@@ -161,9 +153,7 @@ class Scorer:
                 self._share(key, lambda: self._word_data(word, inputs[word]))  # noqa: B023 - called at once
                 share = work[word] / work.sum() * len(rows) / missing[word].sum()
                 fair = round(share * workers * TASKS_PER_WORKER) if workers > 1 else 1
-                for part in self._cut(
-                    settings, rows, max(fair, math.ceil(len(rows) / MOST_SETTINGS_PER_TASK))
-                ):
+                for part in self._cut(settings, rows, max(fair, math.ceil(len(rows) / MOST_SETTINGS_PER_TASK))):
                     yield _Piece(word, key, part)
 
     def _cut(self, settings: Settings, rows: Ints, n_pieces: int) -> list[Ints]:

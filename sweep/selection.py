@@ -33,9 +33,7 @@ class Entry(NamedTuple):
 
 def finalists(scores: Scores, objective: str) -> list[int]:
     """The best settings that differ in their results per word. Ties go to the smallest parameter tuple."""
-    ranking = np.lexsort(
-        [*reversed(list(scores.settings.codes.values())), cost(objective, scores.pooled(objective))]
-    )
+    ranking = np.lexsort([*reversed(list(scores.settings.codes.values())), cost(objective, scores.pooled(objective))])
     results = [scores.cells[name] for name in scores.cells if name in ("correct", "attempted", objective)]
     chosen: dict[bytes, int] = {}
     for trial in ranking[scores.error[ranking] < 0]:
@@ -69,6 +67,5 @@ def select(
 def _tested(entries: list[Entry], scorer: Scorer) -> list[Entry]:
     scores, verdicts = scorer.examine(Settings.of([entry.setting for entry in entries]))
     return [
-        entry._replace(test=scores.take(np.array([row])), verdicts=verdicts[row])
-        for row, entry in enumerate(entries)
+        entry._replace(test=scores.take(np.array([row])), verdicts=verdicts[row]) for row, entry in enumerate(entries)
     ]

@@ -25,9 +25,7 @@ class Settings:
     def of(cls, settings: Sequence[Setting]) -> "Settings":
         levels, codes = {}, {}
         for name in settings[0]:
-            levels[name], codes[name] = np.unique(
-                [setting[name] for setting in settings], return_inverse=True
-            )
+            levels[name], codes[name] = np.unique([setting[name] for setting in settings], return_inverse=True)
         return cls(len(settings), levels, codes)
 
     def crossed(self, name: str, values: Sequence[Value]) -> "Settings":

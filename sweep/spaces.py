@@ -29,11 +29,7 @@ def read_axes(system: System, table: object, where: str) -> dict[str, Axis]:
     axes: dict[str, Axis] = {name: (parameter.default,) for name, parameter in system.parameters.items()}
     for name, given in _table(table, where).items():
         parameter, place = system.parameter(name, where), f"{where}.{name}"
-        axes[name] = (
-            _range(parameter, given, place)
-            if isinstance(given, Mapping)
-            else _values(parameter, given, place)
-        )
+        axes[name] = _range(parameter, given, place) if isinstance(given, Mapping) else _values(parameter, given, place)
     return axes
 
 

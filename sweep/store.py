@@ -87,9 +87,7 @@ def open_run(folder: str | Path) -> Run:
     except (ValueError, KeyError, TypeError) as error:
         raise WsdError(f"{folder / INFO} is damaged, or is not a run's ({error}).") from error
     if version != FORMAT_VERSION:
-        raise WsdError(
-            f"{folder} has format {version}, and this release reads {FORMAT_VERSION}. Upgrade to open it."
-        )
+        raise WsdError(f"{folder} has format {version}, and this release reads {FORMAT_VERSION}. Upgrade to open it.")
     return Run(folder.absolute(), info)
 
 
@@ -124,9 +122,7 @@ def holding(folder: Path, basis: str, identity: str, fresh: bool) -> Iterator["C
             with closing(Checkpoint(folder / CHECKPOINT, basis)) as stored:
                 reusable = stored.is_current
         finished = reusable and (folder / INFO).exists()
-        if (finished and open_run(folder).info["identity"] != identity) or (
-            not reusable and any(folder.glob("*"))
-        ):
+        if (finished and open_run(folder).info["identity"] != identity) or (not reusable and any(folder.glob("*"))):
             archived = archive_folder(folder)
             if reusable:
                 with replacing(folder / CHECKPOINT) as scratch:
@@ -140,12 +136,8 @@ def _check_ours(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise WsdError(f"{folder} is a file. Give --out a folder.")
     if Path.cwd().is_relative_to(folder):
-        raise WsdError(
-            f"{folder} holds the current folder, and a run's folder may be moved. Give --out another."
-        )
-    is_run = (folder / CHECKPOINT).exists() or (
-        (folder / INFO).exists() and (folder / "trials.parquet").exists()
-    )
+        raise WsdError(f"{folder} holds the current folder, and a run's folder may be moved. Give --out another.")
+    is_run = (folder / CHECKPOINT).exists() or ((folder / INFO).exists() and (folder / "trials.parquet").exists())
     if not is_run and any(not path.name.startswith(".") for path in folder.glob("*")):
         raise WsdError(f"{folder} holds other files than a run's. Give --out a new or empty folder.")
 
@@ -159,8 +151,6 @@ def _locked(folder: Path) -> Iterator[None]:
     try:
         lock = FileLock(folder.with_name(f".{folder.name}.lock")).acquire(blocking=False)
     except Timeout:
-        raise WsdError(
-            f"{folder} is in use by another run. Wait for it, or give --out another folder."
-        ) from None
+        raise WsdError(f"{folder} is in use by another run. Wait for it, or give --out another folder.") from None
     with lock:
         yield

@@ -80,13 +80,7 @@ def selection_table(experiment: Experiment, entries: Sequence[Entry]) -> pd.Data
         tune = _figures(entry.tune)
         test = _figures(entry.test) if entry.test else dict.fromkeys(tune, np.nan)
         low, high = _interval(entry, objective, experiment.seed)
-        errors = [
-            message
-            for scores in (entry.tune, entry.test)
-            if scores
-            for message in scores.messages()
-            if message
-        ]
+        errors = [message for scores in (entry.tune, entry.test) if scores for message in scores.messages() if message]
         rows.append(
             {
                 "role": entry.role,
@@ -156,9 +150,7 @@ def _stacked(parts: Sequence[tuple[Entry, dict[str, Any]]], kinds: dict[str, pa.
     for entry, columns in parts:
         n_rows = len(columns["word"])
         columns |= {"role": [entry.role] * n_rows, "trial": [entry.trial] * n_rows}
-        tables.append(
-            pa.table({name: columns.get(name, [None] * n_rows) for name in schema.names}, schema=schema)
-        )
+        tables.append(pa.table({name: columns.get(name, [None] * n_rows) for name in schema.names}, schema=schema))
     return pa.concat_tables(tables)
 
 

@@ -56,8 +56,6 @@ def _answers(by_seed: Sequence[Verdicts], senses: Sequence[str]) -> list[dict[st
     rows, labels = mean.nonzero()
     values = mean[rows, labels]
     order = (-values).argsort(kind="stable")
-    for row, label, value in zip(
-        rows[order].tolist(), labels[order].tolist(), values[order].tolist(), strict=True
-    ):
+    for row, label, value in zip(rows[order].tolist(), labels[order].tolist(), values[order].tolist(), strict=True):
         answers[row][senses[label]] = value
     return answers

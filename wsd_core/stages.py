@@ -34,9 +34,7 @@ class Parameter:
         """`value` in this parameter's type, or an error that starts with `where`."""
         typed = self._typed(value.item() if isinstance(value, np.generic) else value)
         if typed is None:
-            rule = {bool: "true or false", int: "a whole number", float: "a number"}.get(
-                type(self.default), "text"
-            )
+            rule = {bool: "true or false", int: "a whole number", float: "a number"}.get(type(self.default), "text")
         elif self.choices and typed not in self.choices:
             rule = f"one of {', '.join(map(str, self.choices))}"
         elif not isinstance(typed, str) and not self.low <= typed <= self.high:
@@ -126,9 +124,7 @@ class System:
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         """By name, in the order in which tables show them and ties are broken."""
-        found = {
-            parameter.name: parameter for stage in self.stages for parameter in stage.parameters.values()
-        }
+        found = {parameter.name: parameter for stage in self.stages for parameter in stage.parameters.values()}
         return dict(sorted(found.items()))
 
     @property
@@ -137,9 +133,7 @@ class System:
 
     def parameter(self, name: str, where: str) -> Parameter:
         if name not in self.parameters:
-            raise WsdError(
-                f"{where}: {self.name} has no parameter {name}. {alternatives(name, self.parameters)}"
-            )
+            raise WsdError(f"{where}: {self.name} has no parameter {name}. {alternatives(name, self.parameters)}")
         return self.parameters[name]
 
     def setting(self, changes: Mapping[str, object], where: str = "The setting") -> Setting:

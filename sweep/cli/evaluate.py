@@ -18,9 +18,7 @@ def evaluate(
     base: options.Base = None,
     max_contexts: options.MaxContexts = None,
     seed: options.Seed = 0,
-    answers: Annotated[
-        Path | None, Option(metavar="FILE", help="Write the answers, in Senseval's format.")
-    ] = None,
+    answers: Annotated[Path | None, Option(metavar="FILE", help="Write the answers, in Senseval's format.")] = None,
     as_json: options.AsJson = False,
     language: options.Language = None,
     encoding: options.Encoding = None,
@@ -44,11 +42,7 @@ def evaluate(
     if answers:
         result.write_answers(answers)
     if as_json:
-        print(
-            json.dumps(
-                {"system": result.system, "corpus": result.corpus, "setting": result.setting} | result.scores
-            )
-        )
+        print(json.dumps({"system": result.system, "corpus": result.corpus, "setting": result.setting} | result.scores))
     else:
         from sweep.reports.summary import evaluation_summary
 

@@ -19,9 +19,7 @@ Assignments = Annotated[
 FromRun = Annotated[Path | None, Option(metavar="DIR", help="Take the system and tuned setting of this run.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object, with scores as fractions.")]
 Seed = Annotated[int, Option(min=0, help="The seed of every random choice.")]
-Base = Annotated[
-    list[Path] | None, Option(metavar="FILE", help="Extra untagged text for the graph. May be repeated.")
-]
+Base = Annotated[list[Path] | None, Option(metavar="FILE", help="Extra untagged text for the graph. May be repeated.")]
 MaxContexts = Annotated[
     int | None,
     Option(metavar="N", min=1, help="Take a seeded sample of at most N contexts a word from the text."),

@@ -25,9 +25,7 @@ def sweep(
     workers: Workers = None,
     ray_address: Annotated[str | None, Option(metavar="HOST:PORT", help="Run on this Ray cluster.")] = None,
     trials: Annotated[int | None, Option(metavar="N", help="How many settings a search tries.")] = None,
-    seed: Annotated[
-        int | None, Option(metavar="S", help="The seed of the search and of all sampling.")
-    ] = None,
+    seed: Annotated[int | None, Option(metavar="S", help="The seed of the search and of all sampling.")] = None,
     fresh: Annotated[bool, Option("--fresh", help="Archive stored results, and compute them again.")] = False,
     language: Language = None,
     encoding: Encoding = None,

@@ -12,9 +12,7 @@ def summary(run: Run) -> str:
     """The baselines, the tuned setting and the selected one, on both corpora."""
     info, selection = run.info, run.selection
     tune, test = info["data"]["tune"], info["data"]["test"]
-    rows = pd.concat(
-        [selection[selection.role != "finalist"], selection[selection.selected].assign(role="selected")]
-    )
+    rows = pd.concat([selection[selection.role != "finalist"], selection[selection.selected].assign(role="selected")])
     shown = {
         "": rows.role,
         **{name: rows[name] for name in info["parameters"] if selection[name].nunique() > 1},
@@ -25,9 +23,7 @@ def summary(run: Run) -> str:
         scores[f"test ({test['name']})"] = rows.test_score
         intervals = zip(rows.test_low, rows.test_high, strict=True)
         shown |= scores
-        shown["95% interval"] = [
-            f"{100 * low:.1f}-{100 * high:.1f}" if low == low else "" for low, high in intervals
-        ]
+        shown["95% interval"] = [f"{100 * low:.1f}-{100 * high:.1f}" if low == low else "" for low, high in intervals]
     if (hubs := rows.hubs if test else rows.tune_hubs).notna().any():
         shown["hubs"] = hubs
     frame = pd.DataFrame({name: pd.array(column) for name, column in shown.items()})
@@ -48,8 +44,6 @@ def evaluation_summary(evaluation: Evaluation) -> str:
     heading = f"{evaluation.system} on {evaluation.corpus}" + (f", with {setting}" if setting else "")
     if not scores["total"]:
         return f"{heading}\nIts test instances have no tags, so there is nothing to score. --answers saves the answers."
-    words = evaluation.words[["word", "train", "total", "correct", "precision", "hubs"]].dropna(
-        axis=1, how="all"
-    )
+    words = evaluation.words[["word", "train", "total", "correct", "precision", "hubs"]].dropna(axis=1, how="all")
     overall = Table(pd.DataFrame([scores]), [name for name in scores if name in MEASURES], {"hubs": ".1f"})
     return "\n\n".join([heading, Table(words, ["precision"]).text(), overall.text()])

@@ -62,9 +62,7 @@ def rank_words(words: ContentWords, *, min_content_words: int) -> Incidence:
     rank[by_rank] = np.arange(len(by_rank))
     ranks = np.sort(context * n_lemmas + rank[lemma]) % n_lemmas
     offsets = context.searchsorted(np.arange(n_contexts + 1))
-    return Incidence(
-        words.lemmas, by_rank.astype(np.int32), frequency[by_rank], offsets, ranks.astype(np.int32)
-    )
+    return Incidence(words.lemmas, by_rank.astype(np.int32), frequency[by_rank], offsets, ranks.astype(np.int32))
 
 
 def count_cooccurrences(incidence: Incidence, *, min_shared: int, min_frequency: int) -> Cooccurrences:

@@ -43,11 +43,7 @@ def hubs_among(
             limit[laxest],
         )
         lengths, limits = places.searchsorted(n_candidates[waiting]), limit[waiting]
-        served = (
-            (min_neighbours[waiting] <= sizes[lengths])
-            & (means[lengths] <= limits)
-            & (limits <= limit[laxest])
-        )
+        served = (min_neighbours[waiting] <= sizes[lengths]) & (means[lengths] <= limits) & (limits <= limit[laxest])
         lengths = lengths[served]
         hubs, numbers = ranking[places], np.bincount(lengths)
         for length in numbers.nonzero()[0].tolist():

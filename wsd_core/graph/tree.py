@@ -14,9 +14,7 @@ def grow_tree(graph: Graph, hubs: Ints) -> WordClusters:
     That tree is the graph's spanning forest, less each edge that would join two hubs' components.
     """
     lemmas, vertices, *_, forest = graph.counts
-    return WordClusters(
-        lemmas, *_hang(*forest[:3], *forest.adjacency, graph.n_edges, hubs, vertices, len(lemmas))
-    )
+    return WordClusters(lemmas, *_hang(*forest[:3], *forest.adjacency, graph.n_edges, hubs, vertices, len(lemmas)))
 
 
 @kernel
