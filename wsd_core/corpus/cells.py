@@ -48,6 +48,9 @@ def as_list(cell: object) -> tuple[str, ...] | None:
     return None
 
 
-def list_cell(items: Sequence[str]) -> str:
-    """The cell that `as_list` reads as these items."""
+def list_cell(items: Sequence[str], *, plain: bool) -> str:
+    """Items separated by spaces if `plain` allows it and they would read back so; else a JSON list."""
+    spaced = " ".join(items)
+    if plain and spaced.split() == list(items) and as_list(spaced) is None:
+        return spaced
     return json.dumps(items, ensure_ascii=False)

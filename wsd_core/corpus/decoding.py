@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import logging
 import sys
 import unicodedata
 import zlib
@@ -14,12 +15,12 @@ from typing import IO, TextIO
 from wsd_core.corpus import limits
 from wsd_core.errors import WsdError
 
+log = logging.getLogger(__name__)
+
 _SAMPLE_BYTES = 2**20
-_LIKELY_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *(f"cp{page}" for page in range(1250, 1258)),
-    *("koi8-r", "cp932", "gb18030", "big5", "cp949"),
-)
+_START_BYTES = 2**16
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_CODE_PAGES = (*(f"cp{page}" for page in range(1250, 1258)), "koi8-r", "cp932", "gb18030", "big5", "cp949")
 
 
 class BinaryFileError(WsdError):
@@ -34,9 +35,11 @@ def read_text(path: Path | str, encoding: str | None = None, *, compose: bool = 
     with _opened(path) as stream:
         if Path(path).is_file():
             limits.check_file_size(path, Path(path).stat().st_size)
-        data = stream.read(limits.MAX_FILE_BYTES + 1)
-        limits.check_file_size(path, len(data))
-        text = io.TextIOWrapper(io.BytesIO(data), _codec(path, data, encoding)).read()
+        data = io.BytesIO()
+        while data.write(stream.read(16 * _SAMPLE_BYTES)):
+            limits.check_file_size(path, data.tell())
+        data.seek(0)
+        text = _decoded(path, data, data.getvalue(), encoding, is_cut=False).read()
     return unicodedata.normalize("NFC", text) if compose else text
 
 
@@ -46,7 +49,14 @@ def open_text(path: Path | str, encoding: str | None = None) -> Iterator[TextIO]
     with _opened(path) as stream:
         sample = stream.read(_SAMPLE_BYTES)
         whole = io.BufferedReader(_Rejoined(sample, stream), _SAMPLE_BYTES)
-        yield io.TextIOWrapper(whole, _codec(path, sample, encoding))
+        yield _decoded(path, whole, sample, encoding, is_cut=len(sample) == _SAMPLE_BYTES)
+
+
+def read_start(path: Path, encoding: str | None = None) -> str:
+    """Enough of a file to tell its format by."""
+    with _opened(path) as stream:
+        sample = stream.read(_START_BYTES)
+    return sample.decode(_codec(path, sample, encoding, is_cut=len(sample) == _START_BYTES), "replace")
 
 
 class _Rejoined(io.RawIOBase):
@@ -80,17 +90,29 @@ def _opened(path: Path | str) -> Iterator[IO[bytes]]:
         raise WsdError(f"{path}: cannot be decoded ({error}). Name its encoding with --encoding.") from None
 
 
-def _codec(path: Path | str, data: bytes, encoding: str | None) -> str:
+def _decoded(path: Path | str, stream: IO[bytes], sample: bytes, encoding: str | None, *, is_cut: bool) -> TextIO:
+    codec = _codec(path, sample, encoding, is_cut=is_cut)
+    if encoding is None and not codec.startswith("utf"):
+        log.info("%s is not Unicode, and was read as %s. If that is wrong, pass --encoding.", path, codec)
+    return io.TextIOWrapper(stream, codec)
+
+
+def _codec(path: Path | str, sample: bytes, encoding: str | None, *, is_cut: bool) -> str:
     if encoding is None:
         import chardet
 
-        encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_LIKELY_ENCODINGS)[
-            "encoding"
-        ]
-    if encoding is None:
-        raise BinaryFileError(f"{path}: is a binary file, not text. Save it as plain text or CSV.")
+        # A sample without accents is no evidence for a code page: what follows it may be UTF-8.
+        likely = _UNICODE if sample.isascii() else _UNICODE + _CODE_PAGES
+        # A sample longer than `max_bytes` may end inside a character.
+        found = chardet.detect(
+            sample, max_bytes=len(sample) + (-1 if is_cut else 1), include_encodings=likely, no_match_encoding=None
+        )
+        encoding = found["encoding"]
     try:
-        "".encode(encoding)
+        codec = codecs.lookup(encoding or "utf-8").name
+        "".encode(codec)
     except (LookupError, ValueError):
         raise WsdError(f"--encoding {encoding} is unknown. Use a name such as utf-8 or cp1251.") from None
-    return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+    if encoding is None or (b"\0" in sample[:1024] and not codec.startswith(("utf-16", "utf-32"))):
+        raise BinaryFileError(f"{path}: is a binary file, not text. Save it as plain text or CSV, in UTF-8.")
+    return "utf-8-sig" if codec in ("ascii", "utf-8") else codec

@@ -1,7 +1,6 @@
 """Downloading datasets from their pinned public copies."""
 
 import gzip
-import hashlib
 import io
 import logging
 import os
@@ -13,10 +12,10 @@ from pathlib import Path
 from urllib.parse import quote
 from urllib.request import urlopen
 
-from wsd_core.corpus import limits, registry
+from wsd_core.corpus import registry
+from wsd_core.corpus.installing import checksum, install, wanted_sources
 from wsd_core.corpus.registry import Source
 from wsd_core.errors import WsdError
-from wsd_core.files import replacing
 
 log = logging.getLogger(__name__)
 
@@ -24,23 +23,20 @@ _HOST = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 30
 
 
-def fetch(names: Iterable[str] = ("s2ls", "s3ls")) -> list[Path]:
-    """Install datasets under `$WSD_DATA`, and return their folders. Files that are there already are kept."""
-    datasets = [registry.find(name) for name in ([names] if isinstance(names, str) else names)]
+def fetch(names: Iterable[str] = registry.DEFAULT_NAMES) -> list[Path]:
+    """Download what these datasets lack into `$WSD_DATA`, and return their folders."""
+    datasets = [registry.find(name.partition(":")[0]) for name in ([names] if isinstance(names, str) else names)]
+    # One archive may hold several files.
     download = cache(_download)
-    root = registry.data_folder()
+    folders = []
     for dataset in datasets:
-        log.info("%s: %s. Credit: %s.", dataset.name, dataset.title, dataset.credit)
         # Nothing lands before all has arrived, so a lost connection leaves no half of a corpus.
         contents = {
-            source.path: _unpacked(source, download(_address(source), source.repo_file_sha256))
-            for source in registry.sources()
-            if source.path.startswith(f"{dataset.folder}/") and not (root / source.path).exists()
+            source: _unpacked(source, download(_address(source), source.repo_file_sha256))
+            for source in wanted_sources(dataset)
         }
-        for path, content in contents.items():
-            with replacing(root / path) as scratch:
-                scratch.write_bytes(content)
-    return [registry.folder_of(dataset) for dataset in datasets]
+        folders.append(install(dataset, contents))
+    return folders
 
 
 def _address(source: Source) -> str:
@@ -49,14 +45,15 @@ def _address(source: Source) -> str:
 
 
 def _download(address: str, sha256: str) -> bytes:
+    log.info("Downloading %s", address)
     try:
         with urlopen(address, timeout=_TIMEOUT_SECONDS) as response:
-            content = response.read(limits.MAX_FILE_BYTES)
+            content = response.read()
     except (OSError, HTTPException, ValueError) as error:
         raise WsdError(
             f"Could not download {address}: {error}. Try again, or install a copy with `wsd data import`."
         ) from None
-    if hashlib.sha256(content).hexdigest() != sha256:
+    if checksum(content) != sha256:
         raise WsdError(f"{address}: the download has the wrong checksum, and was discarded. Try again.")
     return content
 

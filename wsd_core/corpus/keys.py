@@ -61,7 +61,7 @@ def write_key(path: Path, lines: Iterable[KeyLine]) -> None:
         for line in lines:
             for field in (line.id, *line.labels):
                 if field.split() != [field] or "!!" in field:
-                    raise WsdError(f"{path}: a key cannot hold {field!r}. Rename it, with no space or `!!`.")
+                    raise WsdError(f"A key file cannot hold {field!r}. Rename it, with no space or `!!`.")
             weights = line.weights or (None,) * len(line.labels)
             labels = map(_written, line.labels, weights)
             print(key_word(line.word), line.id, *labels, file=file)

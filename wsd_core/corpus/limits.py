@@ -1,12 +1,11 @@
 """The sizes past which a corpus is refused. Each lies far above real use."""
 
-from wsd_core.corpus.reading import Malformed
 from wsd_core.errors import WsdError
 
 MAX_FILE_BYTES = 512 * 2**20
 """Of a file that is read whole, once unpacked. Plain text that is streamed has no limit."""
 MAX_CONTEXT_CHARACTERS = 100_000
-MAX_CONTEXTS_PER_WORD = 1_000_000
+MAX_CONTEXTS_PER_WORD = 500_000
 
 
 def check_file_size(where: object, size: int) -> None:
@@ -17,10 +16,10 @@ def check_file_size(where: object, size: int) -> None:
         )
 
 
-def check_context_length(length: int) -> None:
+def check_context_length(where: object, length: int) -> None:
     if length > MAX_CONTEXT_CHARACTERS:
-        raise Malformed(
-            f"has a context of {length:,} characters, and the limit is {MAX_CONTEXT_CHARACTERS:,}. "
+        raise WsdError(
+            f"{where}: a context has {length:,} characters, and the limit is {MAX_CONTEXT_CHARACTERS:,}. "
             "Keep only the paragraph around the target."
         )
 

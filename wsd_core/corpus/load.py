@@ -1,14 +1,20 @@
 """From a name, a path or a DataFrame to a corpus."""
 
+import gc
 import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wsd_core.corpus import registry
+from wsd_core.corpus import limits, registry
+from wsd_core.corpus.assembly import Assembly, Identities, assemble
+from wsd_core.corpus.datasets import DATASETS
 from wsd_core.corpus.decoding import read_text
-from wsd_core.corpus.folders import Layout, is_key, read_layout, survey
 from wsd_core.corpus.formats import format_of, read_file
+from wsd_core.corpus.layout import file_layout, folder_layout
 from wsd_core.corpus.model import Corpus, Instance
 from wsd_core.corpus.splitting import settle_splits
 from wsd_core.corpus.table_files import frame_rows
@@ -27,44 +33,90 @@ def load_corpus(
     stopwords: Path | None = None,
     seed: int = 0,
 ) -> Corpus:
-    """Read a registered dataset, a folder, a file or a DataFrame."""
-    if isinstance(source, Corpus):
-        corpus = source
-    else:
-        own_language = "en"
-        if isinstance(source, str | Path):
-            name = str(source)
-            match = re.fullmatch(r"(.+):([nvar])", name)
-            place, pos = match.groups() if match else (name, None)
-            if isinstance(source, str) and place in registry.DATASETS:
-                dataset = registry.find(place)
-                files = registry.files_of(dataset)
-                if registry.status(place) != "installed":
-                    raise WsdError(f"{place} is not installed. Run `make data` or `wsd data fetch {place}`.")
-                data = {path: dataset.format for path in files if not is_key(path)}
-                layout = Layout(registry.folder_of(dataset), data, list(filter(is_key, files)))
-                encoding_, own_language = dataset.encoding, dataset.language
-            elif Path(place).is_dir():
-                layout, encoding_ = survey(Path(place), encoding), encoding
-            elif Path(place).exists() and (kind := format_of(Path(place), encoding)):
-                layout, encoding_ = Layout(Path(place), {Path(place): kind}, []), encoding
-            else:
-                raise WsdError(f"{place} is no corpus. {alternatives(place, registry.DATASETS)}")
-            reading = read_layout(layout, encoding_, pos)
-        else:
-            name, reading = "DataFrame", read_table("DataFrame", frame_rows(source))
-        instances, notes = settle_splits(reading.instances, reading.has_split, seed)
-        corpus = Corpus(name, tuple(instances), own_language, notes=tuple(notes))
+    """Read a registered dataset, a folder, a file or a DataFrame.
+
+    A suffix `:n`, `:v` or `:a` keeps the target words of that part of speech. A tagged corpus without a
+    test split gets one, drawn with `seed`, and says so in its notes.
+
+    >>> load_corpus("sample-tune:n")
+    <Corpus sample-tune:n: 198 instances, language en>
+    """
+    with _without_garbage_collection():
+        corpus = source if isinstance(source, Corpus) else _read(source, encoding, seed)
     if stopwords is not None:
-        corpus = replace(corpus, stopwords=frozenset(read_text(stopwords, encoding).lower().split()))
-    return replace(corpus, language=language or corpus.language)
+        corpus = replace(corpus, stopwords=read_stopwords(stopwords, encoding))
+    return replace(corpus, language=language) if language else corpus
 
 
 def read_instances(
-    path: Path | str, *, encoding: str | None = None, text_column: str = "text", word: str | None = None
+    path: Path | str,
+    *,
+    encoding: str | None = None,
+    text_column: str = "text",
+    word: str | None = None,
+    targets: Collection[str] = (),
 ) -> list[Instance] | None:
-    """One corpus file's instances in file order, or None for plain text."""
+    """One corpus file's instances in file order, with no split made and no key applied. None for plain text.
+
+    `word` is the target where the file names none. `targets` are the lemmas to find in a CoNLL-U file.
+    """
     kind = None if str(path) == "-" else format_of(Path(path), encoding)
-    return (
-        kind and read_file(Path(path), kind, encoding=encoding, text_column=text_column, word=word).instances
-    )
+    if kind is None:
+        return None
+    with _without_garbage_collection():
+        return read_file(
+            Path(path), kind, encoding=encoding, text_column=text_column, word=word, targets=targets
+        ).instances
+
+
+def read_stopwords(path: Path | str, encoding: str | None = None) -> frozenset[str]:
+    """Words separated by spaces, commas, semicolons or lines. `#` and Snowball's `|` start a comment."""
+    text = re.sub(r"[#|].*", "", read_text(path, encoding).lower())
+    return frozenset(re.findall(r'[^\s,;"]+', text))
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Readers make no cycles, and looking for them among so many new tuples would double their time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _read(source: "str | Path | DataFrame", encoding: str | None, seed: int) -> Corpus:
+    if isinstance(source, str | Path):
+        name, assembly = str(source), _read_named(source, encoding)
+    else:
+        name, assembly = "DataFrame", _read_frame(source)
+    if not assembly.instances:
+        raise WsdError(f"{name}: has no instances. A suffix such as :n needs words named like bank.n.")
+    [(word, count)] = Counter(instance.word for instance in assembly.instances).most_common(1)
+    limits.check_context_count(name, word, count)
+    instances, notes = settle_splits(assembly.instances, assembly.has_split, seed)
+    notes = [f"{name}: {note}" for note in assembly.notes + notes]
+    return Corpus(name, tuple(instances), assembly.language or "en", notes=tuple(notes))
+
+
+def _read_frame(frame: "DataFrame") -> Assembly:
+    if not hasattr(frame, "columns"):
+        raise WsdError(f"A corpus is a name, a path or a DataFrame, but this is a {type(frame).__name__}.")
+    reading = read_table("DataFrame", frame_rows(frame))
+    Identities().add(reading)
+    return Assembly(reading.instances, reading.has_split, reading.language, [])
+
+
+def _read_named(source: str | Path, encoding: str | None) -> Assembly:
+    suffixed = re.fullmatch(r"(.+):([nvar])", str(source))
+    name, pos = (suffixed[1], suffixed[2]) if suffixed else (str(source), None)
+    if isinstance(source, str) and name in DATASETS:
+        return registry.read(DATASETS[name], pos)
+    path = Path(name).expanduser()
+    if name and path.exists():
+        return assemble((folder_layout if path.is_dir() else file_layout)(path, encoding), encoding, pos)
+    if name.rpartition(":")[0] in DATASETS:
+        raise WsdError(f"{name}: the suffix is no part of speech. Use :n, :v or :a.")
+    raise WsdError(f"{name}: no such file, folder or dataset. {alternatives(name, DATASETS)}")

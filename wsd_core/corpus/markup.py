@@ -9,8 +9,10 @@ import sys
 import unicodedata
 from functools import lru_cache
 from html.entities import html5
+from pathlib import Path
 
-from wsd_core.corpus.reading import Malformed
+from wsd_core.corpus.reading import line_at
+from wsd_core.errors import WsdError
 
 _GREEK_NAMES = "a b g d e z ee th i k l m n x o p r sf s t u ph kh ps oh"
 _GREEK = {f"{name}gr": chr(ord("α") + number) for number, name in enumerate(_GREEK_NAMES.split())}
@@ -23,7 +25,7 @@ _ENTITY = re.compile(r"&(#?\w{1,32});", re.ASCII)
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 _BRACKET_TAG = re.compile(rf"\[/?(?:{_BNC_ELEMENTS})\]")
 _ATTRIBUTE = re.compile(r"""\s([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
-_UNPARSED = re.compile(r"<!--.*?(-->|\Z)|<!\[CDATA\[(.*?)(\]\]>|\Z)", re.DOTALL)
+_UNPARSED = re.compile(r"<!(?:--.*?(-->|\Z)|\[CDATA\[(.*?)(\]\]>|\Z))", re.DOTALL)
 
 
 def plain_text(markup: str) -> str:
@@ -63,19 +65,18 @@ def _character(entity: str) -> str:
 
 def attributes(tag: str) -> dict[str, str]:
     """The attributes in what follows a tag's name."""
-    return {
-        name: unescape(double or single or bare) for name, double, single, bare in _ATTRIBUTE.findall(tag)
-    }
+    return {name: unescape(double or single or bare) for name, double, single, bare in _ATTRIBUTE.findall(tag)}
 
 
-def without_comments(markup: str) -> str:
+def without_comments(path: Path, markup: str) -> str:
     """Drop comments and turn CDATA into ordinary text. Every line keeps its number."""
 
     def parsed(section: re.Match[str]) -> str:
-        if not (section[1] or section[3]):
-            raise Malformed("a comment or CDATA section is never closed. Close it, or remove it.")
         if section[1]:
             return "\n" * section[0].count("\n")
-        return section[2].replace("&", "&amp;").replace("<", "&lt;")
+        if section[3]:
+            return section[2].replace("&", "&amp;").replace("<", "&lt;")
+        line = line_at(markup, section.start())
+        raise WsdError(f"{path}, line {line}: a comment or CDATA section is never closed. Close it.")
 
-    return _UNPARSED.sub(parsed, markup) if "<!" in markup else markup
+    return _UNPARSED.sub(parsed, markup)

@@ -1,30 +1,22 @@
-"""The datasets that have a name: rows of data, and where they lie on this machine."""
+"""Where the named datasets lie on this machine, whether they are there, and reading them."""
 
 import csv
 import fnmatch
 import os
-from functools import cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from wsd_core.corpus.formats import Format
+from wsd_core.corpus.assembly import Assembly, assemble
+from wsd_core.corpus.datasets import DATASETS, Dataset
+from wsd_core.corpus.layout import arrange, is_key
 from wsd_core.errors import WsdError, alternatives
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 _HERE = Path(__file__).parent
-
-
-class Dataset(NamedTuple):
-    name: str
-    title: str
-    credit: str
-    folder: str
-    format: Format
-    patterns: tuple[str, ...]
-    """Which of the folder's files hold its text and its keys."""
-    counts: tuple[int, int] | None
-    """Training and test instances as published; a corpus without a split has them all as training ones."""
-    language: str = "en"
-    encoding: str = "utf-8"
+SOURCES = _HERE / "sources.tsv"
+DEFAULT_NAMES = ("s2ls", "s3ls")
 
 
 class Source(NamedTuple):
@@ -39,89 +31,6 @@ class Source(NamedTuple):
     repo_file_sha256: str
 
 
-def _one_word(word: str, count: int, credit: str) -> Dataset:
-    title = f"The `{word}` corpus, POS-tagged"
-    credit += "; in Senseval format by Ted Pedersen, as distributed with NLTK"
-    return Dataset(word, title, credit, "line-hard-serve-interest", "senseval", (f"{word}.pos",), (count, 0))
-
-
-def _sample(name: str) -> Dataset:
-    title = f"The bundled sample's {name} nouns"
-    return Dataset(
-        f"sample-{name}", title, "model-written and model-labelled", "", "delimited", (f"{name}.tsv",), None
-    )
-
-
-_ROWS = (
-    Dataset(
-        name="s2ls",
-        title="Senseval-2 English lexical sample",
-        credit="the Senseval-2 organisers and their annotators",
-        folder="senseval2-english-ls",
-        format="senseval",
-        patterns=("eng-lex-sample.training.xml", "eng-lex-sample.evaluation.xml", "key.sorted"),
-        counts=(8611, 4328),
-        encoding="latin-1",
-    ),
-    Dataset(
-        name="s3ls",
-        title="Senseval-3 English lexical sample",
-        credit="the Senseval-3 organisers and their annotators",
-        folder="senseval3-english-ls",
-        format="senseval",
-        patterns=("EnglishLS.train", "EnglishLS.test", "EnglishLS.test.key"),
-        counts=(7860, 3944),
-        encoding="latin-1",
-    ),
-    Dataset(
-        name="s2ls-es",
-        title="Senseval-2 Spanish lexical sample",
-        credit="the Senseval-2 organisers and their annotators",
-        folder="senseval2-spanish-ls",
-        format="senseval",
-        patterns=("training.xml", "test.xml", "key"),
-        counts=(4480, 2225),
-        language="es",
-        encoding="latin-1",
-    ),
-    _one_word("line", 4146, "Leacock, Towell and Voorhees"),
-    _one_word("hard", 4333, "Leacock, Chodorow and Miller"),
-    _one_word("serve", 4378, "Leacock, Chodorow and Miller"),
-    _one_word("interest", 2368, "Bruce and Wiebe"),
-    Dataset(
-        name="semeval2010",
-        title="SemEval-2010 task 14, sense induction",
-        credit="the SemEval-2010 organisers and their annotators",
-        folder="semeval2010-task14",
-        format="semeval",
-        patterns=("test_data/*.xml", "unsup_eval/keys/all.key"),
-        counts=(0, 8915),
-    ),
-    Dataset(
-        name="russe",
-        title="RUSSE 2018 sense induction, wiki-wiki",
-        credit="the RUSSE 2018 organisers and their annotators",
-        folder="russe2018",
-        format="delimited",
-        patterns=("wiki-wiki/train.csv",),
-        counts=(439, 0),
-        language="ru",
-    ),
-    Dataset(
-        name="coarsewsd",
-        title="CoarseWSD-20, `bank` and `java`",
-        credit="the CoarseWSD-20 authors and Wikipedia's editors",
-        folder="coarsewsd20",
-        format="coarsewsd",
-        patterns=("*.data.txt", "*.gold.txt", "*/classes_map.txt"),
-        counts=(5611, 2384),
-    ),
-    _sample("tune"),
-    _sample("test"),
-)
-DATASETS = {row.name: row for row in _ROWS}
-
-
 def find(name: str) -> Dataset:
     if name not in DATASETS:
         raise WsdError(f"There is no dataset named {name}. {alternatives(name, DATASETS)}")
@@ -133,27 +42,23 @@ def data_folder() -> Path:
         return Path(chosen).expanduser()
     from platformdirs import user_data_path
 
-    return user_data_path("hyperlex-wsd")
+    return user_data_path("wsd")
 
 
 def folder_of(dataset: Dataset) -> Path:
     return data_folder() / dataset.folder if dataset.folder else _HERE / "sample"
 
 
-@cache
-def sources() -> tuple[Source, ...]:
-    with (_HERE / "sources.tsv").open(encoding="utf-8") as file:
-        return tuple(Source(**row) for row in csv.DictReader(file, delimiter="\t"))
+def sources_of(dataset: Dataset) -> list[Source]:
+    """Every file of its folder: those that loading needs, and others such as the sensemap."""
+    with SOURCES.open(encoding="utf-8") as file:
+        rows = csv.DictReader(file, delimiter="\t")
+        return [Source(**row) for row in rows if row["path"].partition("/")[0] == dataset.folder]
 
 
-def files_of(dataset: Dataset) -> list[Path]:
+def files_of(dataset: Dataset, folder: Path) -> list[Path]:
     """The files that loading it needs, whether they are there or not."""
-    names = [
-        source.path.removeprefix(f"{dataset.folder}/")
-        for source in sources()
-        if source.path.startswith(f"{dataset.folder}/")
-    ]
-    folder = folder_of(dataset)
+    names = [source.path.partition("/")[2] for source in sources_of(dataset)]
     return [
         folder / name
         for pattern in dataset.patterns
@@ -163,5 +68,34 @@ def files_of(dataset: Dataset) -> list[Path]:
 
 def status(name: str) -> Literal["installed", "partial", "absent"]:
     """A suffix such as `:n` is ignored."""
-    present = [path.is_file() for path in files_of(find(name.partition(":")[0]))]
+    dataset = find(name.partition(":")[0])
+    present = [path.is_file() for path in files_of(dataset, folder_of(dataset))]
     return "installed" if all(present) else "partial" if any(present) else "absent"
+
+
+def read(dataset: Dataset, pos: str | None = None, folder: Path | None = None) -> Assembly:
+    """Every instance of a registered dataset has a tag, so one without means a damaged copy."""
+    folder = folder or folder_of(dataset)
+    files = files_of(dataset, folder)
+    command = "`make data` or " * (dataset.name in DEFAULT_NAMES) + f"`wsd data fetch {dataset.name}`"
+    if missing := [path for path in files if not path.is_file()]:
+        state = f"not installed in {folder}" if missing == files else f"only half there: {missing[0]} is missing"
+        raise WsdError(f"{dataset.name} is {state}. Run {command}, or use `wsd data import`.")
+    # CoarseWSD's reader finds the files beside its text by itself.
+    listed = [path for path in files if dataset.format != "coarsewsd" or path.name.endswith(".data.txt")]
+    layout = arrange(folder, {path: None if is_key(path) else dataset.format for path in listed})
+    assembly = assemble(layout, dataset.encoding, pos)
+    if untagged := [instance.id for instance in assembly.instances if not instance.senses]:
+        raise WsdError(
+            f"{dataset.name}: {len(untagged):,} instances have no tag, such as {untagged[0]}. "
+            f"Is the key cut short? Run {command}."
+        )
+    return assembly._replace(language=dataset.language)
+
+
+def list_datasets() -> "DataFrame":
+    """A row per registered dataset: whether it is installed, its size as published, and whose it is."""
+    import pandas as pd
+
+    rows = [(row.name, status(row.name), row.language, *row.counts, row.title, row.credit) for row in DATASETS.values()]
+    return pd.DataFrame(rows, columns=["name", "status", "language", "train", "test", "title", "credit"])

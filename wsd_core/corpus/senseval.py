@@ -2,34 +2,42 @@
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate, repeat
-from operator import add
+from functools import lru_cache
+from itertools import repeat
 from pathlib import Path
 
-from wsd_core.corpus.limits import check_context_length
+from wsd_core.corpus.limits import check_context_count
 from wsd_core.corpus.markup import attributes, plain_text, unescape, without_comments
 from wsd_core.corpus.model import SPLITS, Instance, TaggedToken
-from wsd_core.corpus.reading import Malformed, Reading, has_pos, line_at
+from wsd_core.corpus.reading import Malformed, Reading, has_pos, joined_tokens, line_at
 from wsd_core.errors import WsdError
 
+_CORPUS = re.compile(r"<corpus\b([^<>]*)>")
 _LEXELT = re.compile(r"<lexelt\b([^<>]*)>")
 _INSTANCE = re.compile(r"<instance\b")
-_ANSWER = re.compile(r"""<answer\b[^<>]*?\ssenseid\s*=\s*("[^"]*"|'[^']*'|[^\s/>]*)""")
+_ANSWER = re.compile(r"""<answer\b[^<>]*\ssenseid\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s/>]*))""")
 _CONTEXT = re.compile(r"<context\b[^<>]*>")
 _HEAD = re.compile(r"<head\b[^<>]*>")
-_TAGGED_WORD = re.compile(r"""<wf\b[^<>]*?\spos=(?:"([^"]*)"|'([^']*)')[^<>]*>([^<]*)</wf>""")
+_TAGGED_WORD = re.compile(r"<wf\b([^<>]*)>([^<]*)</wf>")
+_NUMBERED_SENTENCE = re.compile(r"(bnc_\w{3}|\w+\.(?:mrg|cmb))_\d+")
 _PLACEHOLDERS = ("", "?", "???", "NOTAG")
+_LANGUAGES = {
+    "english": "en",
+    "sp": "es",
+    "spanish": "es",
+    "catalan": "ca",
+    "italian": "it",
+    "romanian": "ro",
+    "swedish": "sv",
+}
 
 Context = tuple[str, tuple[int, int], tuple[TaggedToken, ...] | None]
 
 
-def read_senseval(path: Path | str, markup: str, pos: str | None = None) -> Reading:
+def read_senseval(path: Path, markup: str, pos: str | None = None) -> Reading:
     """Read the target words of one part of speech, or all of them."""
-    try:
-        markup = without_comments(markup)
-    except Malformed as fault:
-        raise WsdError(f"{path}: {fault}") from None
-    instances = []
+    markup = without_comments(path, markup)
+    instances, starts = [], []
     has_split = False
     for word, start, end in _elements(path, markup, pos):
         tag, _, content = markup[start:end].partition(">")
@@ -40,10 +48,19 @@ def read_senseval(path: Path | str, markup: str, pos: str | None = None) -> Read
         except Malformed as fault:
             name = f"instance {names['id']}" if names.get("id") else "an instance"
             raise WsdError(f"{path}, line {line_at(markup, start)}: {name} {fault}") from None
-    return Reading(instances, has_split)
+        starts.append(start)
+    return Reading(
+        instances, lambda index: f"{path}, line {line_at(markup, starts[index])}", has_split, _language(markup)
+    )
 
 
-def _elements(path: Path | str, markup: str, pos: str | None) -> Iterator[tuple[str, int, int]]:
+def _language(markup: str) -> str | None:
+    root = _CORPUS.search(markup, 0, 2**16)
+    name = attributes(root[1]).get("lang", "").lower() if root else ""
+    return _LANGUAGES.get(name, name if len(name) == 2 else None)
+
+
+def _elements(path: Path, markup: str, pos: str | None) -> Iterator[tuple[str, int, int]]:
     """Each wanted instance's word, and its span up to the next instance."""
 
     def fault(position: int, message: str) -> WsdError:
@@ -53,6 +70,8 @@ def _elements(path: Path | str, markup: str, pos: str | None) -> Iterator[tuple[
     bounds = [*(lexelt.start() for lexelt in lexelts), len(markup)]
     if stray := _INSTANCE.search(markup, 0, bounds[0]):
         raise fault(stray.start(), 'an instance stands outside any <lexelt>. Add <lexelt item="WORD">.')
+    if _CORPUS.search(markup, 0, bounds[0]) and markup.rfind("</corpus") < max(bounds[:-1], default=0):
+        raise fault(len(markup), "the file ends without </corpus>. Is it cut short?")
     for lexelt, end in zip(lexelts, bounds[1:], strict=True):
         word = attributes(lexelt[1]).get("item", "").strip()
         if not word:
@@ -64,6 +83,7 @@ def _elements(path: Path | str, markup: str, pos: str | None) -> Iterator[tuple[
             raise fault(stray.start(), 'an instance stands outside any <lexelt>. Add <lexelt item="WORD">.')
         if has_pos(word, pos):
             starts = [*(tag.end() for tag in _INSTANCE.finditer(markup, lexelt.end(), close)), close]
+            check_context_count(path, word, len(starts) - 1)
             if stray := _CONTEXT.search(markup, lexelt.end(), starts[0]):
                 raise fault(stray.start(), 'a <context> stands outside any instance. Add <instance id="ID">.')
             yield from zip(repeat(word), starts, starts[1:], strict=False)
@@ -82,27 +102,21 @@ def _instance(word: str, names: dict[str, str], content: str) -> Instance:
     if "</lexelt" in content[close:]:
         raise Malformed('is followed by instances outside any <lexelt>. Add <lexelt item="WORD">.')
     text, head, tokens = _context(context)
-    check_context_length(len(text))
-    tags = [
-        unescape(tag.strip("\"' ")) for tag in _ANSWER.findall(content[: opening.start()] + content[close:])
-    ]
+    answers = _ANSWER.findall(content[: opening.start()] + content[close:])
+    tags = [unescape("".join(answer).strip()) for answer in answers]
     senses = tuple(dict.fromkeys([tag for tag in tags if tag not in _PLACEHOLDERS]))
     split = names.get("split", "train" if senses else "test")
     if split not in SPLITS:
         raise Malformed(f"has the split {split!r}. Use train, test or base.")
-    document = names.get("docsrc")
-    # Senseval-3 puts its corpus's name here.
-    return Instance(
-        names["id"],
-        word,
-        text,
-        split,
-        senses,
-        head,
-        None if document == "BNC" else document or None,
-        None,
-        tokens,
-    )
+    return Instance(names["id"], word, text, split, senses, head, _document(names.get("docsrc")), None, tokens)
+
+
+def _document(source: str | None) -> str | None:
+    """Senseval-2 adds the sentence's number to the document's name. Senseval-3 names only its corpus."""
+    if not source or source == "BNC":
+        return None
+    numbered = _NUMBERED_SENTENCE.fullmatch(source)
+    return numbered[1] if numbered else source
 
 
 def _context(markup: str) -> Context:
@@ -131,10 +145,16 @@ def _tagged_context(before: str, target: str, after: str) -> Context:
     words += _TAGGED_WORD.findall(target)
     last = len(words) - 1
     words += _TAGGED_WORD.findall(after)
-    if last < first or len(words) != (before + target + after).count("<wf"):
+    markup = before + target + after
+    if last < first or len(words) != markup.count("<wf"):
         raise Malformed('has a broken <wf>. Write each token as <wf pos="TAG">word</wf>.')
-    forms = [unescape(form) for _, _, form in words]
-    starts = [0, *accumulate(len(form) + 1 for form in forms)]
-    ends = list(map(add, starts, map(len, forms)))
-    tags = [double or single for double, single, _ in words]
-    return " ".join(forms), (starts[first], ends[last]), tuple(map(TaggedToken, starts, ends, tags))
+    descriptions, forms = zip(*words, strict=True)
+    tags, lemmas = zip(*map(_tag_and_lemma, descriptions), strict=True)
+    text, tokens = joined_tokens(list(map(unescape, forms)) if "&" in markup else forms, tags, lemmas)
+    return text, (tokens[first].start, tokens[last].end), tokens
+
+
+@lru_cache(maxsize=2**16)
+def _tag_and_lemma(description: str) -> tuple[str, str | None]:
+    names = attributes(description)
+    return names.get("pos", "X"), names.get("lemma")

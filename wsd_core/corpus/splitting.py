@@ -12,7 +12,7 @@ def settle_splits(instances: list[Instance], has_split: bool, seed: int) -> tupl
     if not has_split and any(instance.senses for instance in instances):
         instances = _stratified(instances, seed)
         notes.append(
-            "It has no test split, so a third of each sense's instances were drawn for testing "
+            "it has no test split, so a third of each sense's instances were drawn for testing "
             f"(stratified, seed {seed})."
         )
     tagged_splits = {instance.split for instance in instances if instance.senses}
@@ -23,11 +23,13 @@ def settle_splits(instances: list[Instance], has_split: bool, seed: int) -> tupl
     }
     if untagged:
         first = instances[min(untagged)].id
-        notes.append(f"Instances without a tag serve as base text only: {len(untagged):,}, such as {first}.")
+        notes.append(f"instances without a tag serve as base text only: {len(untagged):,}, such as {first}.")
         instances = [
             instance._replace(split="base") if index in untagged else instance
             for index, instance in enumerate(instances)
         ]
+    if "test" not in tagged_splits:
+        notes.append("no test instance has a tag, so nothing can be scored. Is its key missing?")
     return instances, notes
 
 
@@ -38,9 +40,6 @@ def _stratified(instances: list[Instance], seed: int) -> list[Instance]:
         if instance.senses:
             strata[instance.word, instance.senses[0]].append(index)
     drawn: set[int] = set()
-    for (word, _), members in strata.items():
-        drawn.update(random.Random(f"{seed} {word} {len(members)}").sample(members, round(len(members) / 3)))
-    return [
-        instance._replace(split="test" if index in drawn else "train")
-        for index, instance in enumerate(instances)
-    ]
+    for (word, sense), members in strata.items():
+        drawn.update(random.Random(f"{seed} {word} {sense}").sample(members, round(len(members) / 3)))
+    return [instance._replace(split="test" if index in drawn else "train") for index, instance in enumerate(instances)]

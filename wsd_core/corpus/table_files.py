@@ -1,7 +1,6 @@
 """CSV, TSV, JSON Lines and Parquet files, and DataFrames, as plain rows."""
 
 import csv
-import io
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wsd_core.corpus import limits
+from wsd_core.corpus.reading import lines_of
 from wsd_core.errors import WsdError
 
 if TYPE_CHECKING:
@@ -20,11 +20,12 @@ Row = tuple[str, dict[str, object]]
 
 _DELIMITERS = "\t,;|"
 _TITLE_LINES = 30
+_LONGEST_HEADER = 20_000
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
 def column_name(header: object) -> str:
-    return "_".join(str(header).lstrip("\ufeff").lower().split())
+    return "_".join(str(header).strip('\ufeff" ').lower().split())
 
 
 def defused(cell: str) -> str:
@@ -34,16 +35,16 @@ def defused(cell: str) -> str:
 
 def delimited_rows(path: Path | str, text: str, wanted: Collection[str]) -> Iterator[Row]:
     """The rows under the first line that names one of the `wanted` columns."""
-    lines = io.StringIO(text)
-    skipped, delimiter, header = _header(path, lines, wanted)
+    lines = lines_of(text)
+    skipped, delimiter, names = _header(path, lines, wanted)
+    header = [column_name(name) for name in names]
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_FILE_BYTES))
-    quoting = csv.QUOTE_NONE if delimiter == "\t" and _has_bare_quotes(text) else csv.QUOTE_MINIMAL
     reader = csv.reader(
         lines,
         delimiter=delimiter,
-        quoting=quoting,
+        quoting=csv.QUOTE_NONE if delimiter == "\t" and _has_bare_quotes(text, len(header)) else csv.QUOTE_MINIMAL,
+        skipinitialspace=names[-1].startswith(" "),
         strict=True,
-        skipinitialspace=quoting == csv.QUOTE_MINIMAL,
     )
     where = f"line {skipped + 1}"
     try:
@@ -58,8 +59,7 @@ def delimited_rows(path: Path | str, text: str, wanted: Collection[str]) -> Iter
             where = f"line {skipped + reader.line_num + 1}"
     except csv.Error as error:
         raise WsdError(
-            f"{path}, {where}: the quotes do not pair up ({error}). "
-            'Inside a quoted cell, write a quote as "".'
+            f'{path}, {where}: the quotes do not pair up ({error}). Inside a quoted cell, write a quote as "".'
         ) from None
 
 
@@ -69,36 +69,40 @@ def _header(path: Path | str, lines: Iterator[str], wanted: Collection[str]) -> 
     for number, line in enumerate(islice(lines, _TITLE_LINES), 1):
         first = first or line.strip()
         for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
-            header = [column_name(name.strip().strip('"')) for name in line.split(delimiter)]
+            names = next(csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter), [])
+            header = [column_name(name) for name in names]
             if any(name in wanted for name in header):
                 if twice := [name for name in dict.fromkeys(header) if name and header.count(name) > 1]:
                     raise WsdError(f"{path}, line {number}: two columns are named {twice[0]}. Rename one.")
-                return number, delimiter, header
+                return number, delimiter, names
     raise WsdError(
         f"{path}: no column is named {' or '.join(wanted)}; the file starts with {first[:100]!r}. "
         "Name the columns in its first line."
     )
 
 
-def _has_bare_quotes(text: str) -> bool:
+def _has_bare_quotes(text: str, columns: int) -> bool:
     """Spreadsheets quote the cells of a TSV file as in CSV, while most programs write them as they are."""
     if '"' not in text:
         return False
-    unquoted = re.sub(r'(?<![^\t\n])"(?:[^"]|"")*+"(?![^\t\n])', "", text)
-    return re.search(r'(?<![^\t\n])"', unquoted) is not None
+    # Where every line is a whole row, no quote may join two of them.
+    are_whole = all(line.count("\t") == columns - 1 for line in lines_of(text) if line.strip())
+    inside = '[^"\n]' if are_whole and columns > 1 else '[^"]'
+    unquoted = re.sub(rf'"(?<![^\t\n]")(?:{inside}++|"")*+"(?![^\t\n])', "", text)
+    return '\t"' in unquoted or '\n"' in unquoted
 
 
 def json_rows(path: Path | str, text: str) -> Iterator[Row]:
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(lines_of(text), 1):
         if not line.strip():
             continue
         try:
-            record = json.loads(line, parse_int=str)
+            record = json.loads(line, parse_int=str, parse_float=str)
         except (ValueError, RecursionError):
             record = None
         if not isinstance(record, dict):
             raise WsdError(
-                f"{path}, line {number}: {line[:60]!r} is no JSON object. Write one whole object a line."
+                f"{path}, line {number}: {line.strip()[:60]!r} is no JSON object. Write one whole object a line."
             )
         yield f"line {number}", {column_name(name): cell for name, cell in record.items()}
 
@@ -117,6 +121,8 @@ def parquet_rows(path: Path) -> Iterator[Row]:
 
 
 def frame_rows(frame: "DataFrame") -> Iterator[Row]:
+    if frame.columns.has_duplicates:
+        raise WsdError("DataFrame: two columns have the same name. Rename one.")
     records = frame.astype(object).where(frame.notna(), None).to_dict("records")
     return _numbered(
         {name: cell.tolist() if hasattr(cell, "tolist") else cell for name, cell in record.items()}

@@ -6,15 +6,16 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from wsd_core.corpus.cells import as_list, as_name, as_text, composed
+from wsd_core.corpus.keys import key_word
 from wsd_core.corpus.limits import check_context_count, check_context_length
 from wsd_core.corpus.model import Instance, Split
 from wsd_core.corpus.reading import Malformed, Reading
 from wsd_core.corpus.table_files import Row, column_name
+from wsd_core.corpus.table_spans import tagged_tokens, target_span
 from wsd_core.errors import WsdError
 
 _ALIASES = {"context": "text", "context_id": "id", "gold_sense_id": "senses", "sense": "senses"}
 _SPLITS: dict[str, Split] = {"train": "train", "training": "train", "test": "test", "base": "base"}
-_SPAN = re.compile(r"\s*(\d{1,9})(?:\.0)?\s*-\s*(\d{1,9})(?:\.0)?\s*")
 
 
 def text_columns(text_column: str) -> list[str]:
@@ -22,14 +23,14 @@ def text_columns(text_column: str) -> list[str]:
     return ["text", "lemmas", "context"] if text_column == "text" else [column_name(text_column)]
 
 
-def read_table(
-    source: Path | str, rows: Iterable[Row], text_column: str = "text", word: str | None = None
-) -> Reading:
+def read_table(source: Path | str, rows: Iterable[Row], text_column: str = "text", word: str | None = None) -> Reading:
     """`word` stands in for a missing `word` column."""
     instances: list[Instance] = []
+    places: list[str] = []
     counts: Counter[str] = Counter()
     spaced: list[int] = []
     unsplit: list[str] = []
+    language = None
     for where, row in rows:
         if all(cell is None or str(cell).strip() == "" for cell in row.values()):
             continue
@@ -37,30 +38,34 @@ def read_table(
             cells = _cells(row, text_column)
             target = as_name(cells.get("word", word))
             if not target:
-                raise Malformed("has no `word`. Name the target word in that column.")
+                raise Malformed("has no `word`. Name the target word in a column of that name.")
             counts[target] += 1
-            check_context_count(source, target, counts[target])
-            instance = _instance(cells, target, f"{'_'.join(target.split())}.{counts[target]}")
+            instance = _instance(cells, target, f"{key_word(target)}.{counts[target]}")
+            language = language or _language(cells, target)
         except Malformed as fault:
             raise WsdError(f"{source}, {where}: the row {fault}") from None
+        check_context_count(source, target, counts[target])
+        check_context_length(f"{source}, {where}", max(len(instance.text), sum(map(len, instance.lemmas or ()))))
         if " " in "".join(instance.senses) and as_list(cells["senses"]) is None:
             spaced.append(len(instances))
         if not as_name(cells.get("split")):
             unsplit.append(where)
         instances.append(instance)
+        places.append(where)
     if 0 < len(unsplit) < len(instances):
-        raise WsdError(
-            f"{source}, {unsplit[0]}: the row has no split, but others do. Write train, test or base."
-        )
+        raise WsdError(f"{source}, {unsplit[0]}: the row has no split, but others do. Write train, test or base.")
     _divide_senses(instances, spaced)
-    return Reading(instances, has_split=not unsplit)
+    return Reading(instances, lambda index: f"{source}, {places[index]}", not unsplit, language)
+
+
+def _language(cells: dict[str, object], word: str) -> str | None:
+    is_russe = "gold_sense_id" in cells and re.match("[а-яё]", word.lower())
+    return as_name(cells.get("language")).lower() or ("ru" if is_russe else None)
 
 
 def _cells(row: dict[str, object], text_column: str) -> dict[str, object]:
     if not any(name in row for name in text_columns(text_column)):
-        raise Malformed(
-            f"has no column `{text_column}`, only {', '.join(row)}. Name the one with the text so."
-        )
+        raise Malformed(f"has no column `{text_column}`, only {', '.join(row)}. Name the one with the text so.")
     cells = {name: row[alias] for alias, name in _ALIASES.items() if alias in row} | row
     return cells if text_column == "text" else cells | {"text": row[column_name(text_column)]}
 
@@ -70,7 +75,6 @@ def _instance(cells: dict[str, object], word: str, default_id: str) -> Instance:
     text = as_text(cells.get("text"))
     if lemmas is None and not text.strip():
         raise Malformed("has neither text nor lemmas. Fill it in, or remove it.")
-    check_context_length(max(len(text), sum(map(len, lemmas or ()))))
     senses = as_list(cells.get("senses"))
     if senses is None:
         senses = tuple(filter(None, [as_name(cells.get("senses"))]))
@@ -83,9 +87,10 @@ def _instance(cells: dict[str, object], word: str, default_id: str) -> Instance:
         text=composed(text),
         split=_SPLITS[split.lower()],
         senses=tuple(dict.fromkeys(senses)),
-        head=_head(cells, text),
+        head=target_span(cells, text, word),
         document=as_name(cells.get("document")) or None,
         lemmas=lemmas,
+        tokens=tagged_tokens(cells, text),
     )
 
 
@@ -97,23 +102,6 @@ def _lemmas(cells: dict[str, object]) -> tuple[str, ...] | None:
     if listed is not None:
         return listed
     return tuple(as_name(cells["lemmas"]).split()) or (None if "text" in cells else ())
-
-
-def _head(cells: dict[str, object], text: str) -> tuple[int, int] | None:
-    """The target's span once the text is composed. Of RUSSE's several `positions`, the first in the text."""
-    written = f"{as_name(cells.get('target_start'))}-{as_name(cells.get('target_end'))}"
-    if written == "-":
-        written = as_name(cells.get("positions"))
-    if not written:
-        return None
-    matches = [_SPAN.fullmatch(span) for span in written.split(",")]
-    start, end = min((int(match[1]), int(match[2])) if match else (0, 0) for match in matches)
-    if not start < end <= len(text):
-        raise Malformed(
-            f"puts the target at {written[:60]}, but its text has {len(text)} characters. "
-            "Count from 0, and end after the target's last character."
-        )
-    return len(composed(text[:start])), len(composed(text[:end]))
 
 
 def _divide_senses(instances: list[Instance], spaced: list[int]) -> None:

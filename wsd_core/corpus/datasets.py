@@ -1,0 +1,102 @@
+"""The datasets that have a name, as rows of data. `sources.tsv` pins the public copy of each file."""
+
+from typing import NamedTuple
+
+from wsd_core.corpus.formats import Format
+
+
+class Dataset(NamedTuple):
+    name: str
+    title: str
+    credit: str
+    folder: str
+    format: Format
+    patterns: tuple[str, ...]
+    """Which of the folder's files hold its text and its keys."""
+    counts: tuple[int, int]
+    """Training and test instances as published; a corpus without a split has them all as training ones."""
+    language: str = "en"
+    encoding: str = "utf-8"
+
+
+def _one_word(word: str, count: int, credit: str) -> Dataset:
+    title = f"The `{word}` corpus, POS-tagged"
+    credit += "; in Senseval format by Ted Pedersen, as distributed with NLTK"
+    return Dataset(word, title, credit, "line-hard-serve-interest", "senseval", (f"{word}.pos",), (count, 0))
+
+
+def _sample(name: str) -> Dataset:
+    title = f"The bundled sample's {name} nouns"
+    return Dataset(
+        f"sample-{name}", title, "model-written and model-labelled", "", "delimited", (f"{name}.tsv",), (132, 66)
+    )
+
+
+_ROWS = (
+    Dataset(
+        name="s2ls",
+        title="Senseval-2 English lexical sample",
+        credit="the Senseval-2 organisers and their annotators",
+        folder="senseval2-english-ls",
+        format="senseval",
+        patterns=("eng-lex-sample.training.xml", "eng-lex-sample.evaluation.xml", "key.sorted"),
+        counts=(8611, 4328),
+        encoding="latin-1",
+    ),
+    Dataset(
+        name="s3ls",
+        title="Senseval-3 English lexical sample",
+        credit="the Senseval-3 organisers and their annotators",
+        folder="senseval3-english-ls",
+        format="senseval",
+        patterns=("EnglishLS.train", "EnglishLS.test", "EnglishLS.test.key"),
+        counts=(7860, 3944),
+        encoding="latin-1",
+    ),
+    Dataset(
+        name="s2ls-es",
+        title="Senseval-2 Spanish lexical sample",
+        credit="the Senseval-2 organisers and their annotators",
+        folder="senseval2-spanish-ls",
+        format="senseval",
+        patterns=("training.xml", "test.xml", "key"),
+        counts=(4480, 2225),
+        language="es",
+        encoding="latin-1",
+    ),
+    _one_word("line", 4146, "Leacock, Towell and Voorhees"),
+    _one_word("hard", 4333, "Leacock, Chodorow and Miller"),
+    _one_word("serve", 4378, "Leacock, Chodorow and Miller"),
+    _one_word("interest", 2368, "Bruce and Wiebe"),
+    Dataset(
+        name="semeval2010",
+        title="SemEval-2010 task 14, sense induction",
+        credit="the SemEval-2010 organisers and their annotators",
+        folder="semeval2010-task14",
+        format="semeval",
+        patterns=("test_data/*.xml", "unsup_eval/keys/all.key"),
+        counts=(0, 8915),
+    ),
+    Dataset(
+        name="russe",
+        title="RUSSE 2018 sense induction, wiki-wiki",
+        credit="the RUSSE 2018 organisers and their annotators",
+        folder="russe2018",
+        format="delimited",
+        patterns=("wiki-wiki/train.csv",),
+        counts=(439, 0),
+        language="ru",
+    ),
+    Dataset(
+        name="coarsewsd",
+        title="CoarseWSD-20, `bank` and `java`",
+        credit="the CoarseWSD-20 authors and Wikipedia's editors",
+        folder="coarsewsd20",
+        format="coarsewsd",
+        patterns=("*.data.txt", "*.gold.txt", "*/classes_map.txt"),
+        counts=(5611, 2384),
+    ),
+    _sample("tune"),
+    _sample("test"),
+)
+DATASETS = {row.name: row for row in _ROWS}
