@@ -14,6 +14,7 @@ from wsd_core.errors import WsdError
 from wsd_core.text.spelling import LETTER, folded
 
 _BETWEEN_WORDS, _OTHER_LETTER, _FIRST_LETTER = 0, 1, 2
+_UNUSED_BYTES = range(252, 256)
 _WIDEST_GAP = 12
 """Characters between the words of a phrase: enough for a line break and an indent."""
 _GAP = re.compile(r"[\s_-]+")
@@ -28,7 +29,7 @@ class Matches(NamedTuple):
 
 
 def code_points(text: str) -> Ints:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return np.array([text]).view(np.uint32)[: len(text)]
 
 
 class Matcher:
@@ -53,8 +54,10 @@ class Matcher:
         patterns = [(form, spaced) for form, key in enumerate(self._keys) for spaced in _spacings(key)]
         self._form_of = np.array([form for form, _ in patterns], np.int64)
         self._needs_check = np.array([not key.isalnum() for key in self._keys], np.bool_)
+        # If all patterns began alike, the library would skip ahead to that byte, at a loss on every word.
+        decoys = [bytes([byte]) for byte in _UNUSED_BYTES]
         self._automaton = BytesAhoCorasick(
-            [self._bytes(code_points(spaced)) for _, spaced in patterns],
+            [*(self._bytes(code_points(spaced)) for _, spaced in patterns), *decoys],
             implementation=Implementation.DFA if len(patterns) < 20_000 else None,
         )
 
@@ -91,7 +94,7 @@ def _letters(language: str) -> dict[int, str]:
 
 
 def _byte_table(alphabet: set[str], language: str) -> Ints:
-    if len(alphabet) > 256 - _FIRST_LETTER:
+    if len(alphabet) > _UNUSED_BYTES.start - _FIRST_LETTER:
         raise WsdError(f"The words hold {len(alphabet)} different letters. Look for fewer words at a time.")
     byte_of = {letter: byte for byte, letter in enumerate(sorted(alphabet), _FIRST_LETTER)}
     letters = _letters(language) | {ord(letter): letter for letter in alphabet if letter.isalnum()}

@@ -34,6 +34,7 @@ class Block:
             breaks = np.array([match.start() for match in _BEFORE_BLANK_LINE.finditer(text)], np.int64)
         self._breaks = np.concatenate([[-1], breaks, [len(text)]])
         self.text = text.replace("\n", " ") if is_wrapped else text
+        self._last_span, self._last_context = (0, 0), ("", 0)
 
     def lines(self, places: Ints) -> Ints:
         return self._first_line + np.searchsorted(self._newlines, places)
@@ -44,16 +45,23 @@ class Block:
         return self._breaks[following - 1] + 1, self._breaks[following]
 
     def context(self, left: int, right: int, start: int, end: int) -> tuple[str, int]:
-        """The context of the span `start:end` in the paragraph `left:right`, and the place where it begins."""
-        text = self.text
+        """The context of the span `start:end` in the paragraph `left:right`, and where it begins."""
         if right - left > LONGEST_PARAGRAPH:
             if left < start - WINDOW:
-                space = _SPACE.search(text, start - WINDOW, start)
+                space = _SPACE.search(self.text, start - WINDOW, start)
                 left = space.end() if space else start
             if right > end + WINDOW:
-                right = max(end, text.rfind(" ", end, end + WINDOW))
-        context = text[left:right].lstrip()
-        return context.rstrip(), right - len(context)
+                right = max(end, self.text.rfind(" ", end, end + WINDOW))
+        # The occurrences in one paragraph share one string.
+        if (left, right) != self._last_span:
+            text = self.text[left:right].lstrip()
+            self._last_span, self._last_context = (left, right), (text.rstrip(), right - len(text))
+        return self._last_context
+
+
+def reach(left: int, right: int, end: int) -> int:
+    """From where on an occurrence's context shares no text with that of the one that ends at `end`."""
+    return right if right - left <= LONGEST_PARAGRAPH else min(right, end + 2 * WINDOW)
 
 
 def blocks(file: IO[str], *, is_wrapped: bool | None = None) -> Iterator[Block]:

@@ -1,49 +1,32 @@
 """A seeded sample from a stream whose length is not known."""
 
+from random import Random
 from typing import Generic, TypeVar
-
-import numpy as np
-
-from wsd_core.arrays import Floats, Ints
-from wsd_core.cache import digest
 
 Item = TypeVar("Item")
 
 
 class Reservoir(Generic[Item]):
-    """Every item draws a lot, and the lowest lots stay. An item that cannot stay need never be built."""
+    """Vitter's algorithm R, in two steps, so that an item that is not wanted need never be built."""
 
-    def __init__(self, size: int | None, seed: int, name: str) -> None:
+    def __init__(self, size: int | None, seed: str) -> None:
         self.seen = 0
-        self._size = size
-        self._random = np.random.default_rng(int(digest(seed, name), 16))
-        self._items: list[Item] = []
-        self._lots: list[Floats] = [np.empty(0)]
-        self._worst_lot = 1.0
+        self._size, self._random = size, Random(seed).random
+        self._kept: dict[int, Item] = {}
+        self._slot = 0
 
-    def offer(self, count: int) -> Ints:
-        """Which of the next `count` items to `add`."""
-        self.seen += count
-        if self._size is None:
-            return np.arange(count)
-        lots = self._random.random(count)
-        wanted = np.flatnonzero(lots < self._worst_lot)
-        self._lots.append(lots[wanted])
-        return wanted
+    def wants_next(self) -> bool:
+        """Count one more item. If the answer is yes, `add` it."""
+        self.seen += 1
+        if self._size is None or self.seen <= self._size:
+            self._slot = self.seen - 1
+            return True
+        self._slot = int(self._random() * self.seen)
+        return self._kept.pop(self._slot, None) is not None
 
-    def add(self, items: list[Item]) -> None:
-        self._items += items
-        if self._size is not None and len(self._items) > 2 * self._size:
-            self._trim()
+    def add(self, item: Item) -> None:
+        self._kept[self._slot] = item
 
     def items(self) -> list[Item]:
         """In the order in which they came."""
-        self._trim()
-        return self._items
-
-    def _trim(self) -> None:
-        if self._size is not None and len(self._items) > self._size:
-            lots = np.concatenate(self._lots)
-            kept = np.sort(np.argsort(lots)[: self._size])
-            self._items, self._lots = [self._items[item] for item in kept.tolist()], [lots[kept]]
-            self._worst_lot = lots[kept].max()
+        return list(self._kept.values())

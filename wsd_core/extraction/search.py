@@ -1,15 +1,14 @@
 """One pass over the sources, gathering the occurrences of many words."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+import gc
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
-import numpy as np
-
-from wsd_core.arrays import Ints
 from wsd_core.corpus.model import Instance, lemma_and_pos
 from wsd_core.extraction.matcher import Matcher, code_points
-from wsd_core.extraction.paragraphs import LONGEST_PARAGRAPH, WINDOW, Block
+from wsd_core.extraction.paragraphs import Block, reach
 from wsd_core.extraction.sampling import Reservoir
 from wsd_core.extraction.sources import Marked, Text
 from wsd_core.text.spelling import folded
@@ -35,53 +34,47 @@ class Search:
         distinct: bool = False,
     ) -> None:
         self._language, self._distinct = language, distinct
-        self._words = list(forms)
         self._matcher = Matcher(forms, language)
-        self._word_of = np.array([self._words.index(word) for word, _ in self._matcher.forms], np.int64)
         self._spellings = {folded(form, language): form for _, form in self._matcher.forms}
         self._ids: Counter[tuple[str, str]] = Counter()
-        self.samples = {word: Reservoir[Occurrence](max_contexts, seed, word) for word in forms}
-        self.counts: dict[str, Counter[str]] = {word: Counter() for word in forms}
+        self._id_stems = {word: "_".join(word.split()) for word in forms}
+        self.samples = {word: Reservoir[Occurrence](max_contexts, f"{seed} {word}") for word in forms}
+        self.counts: dict[str, dict[str, int]] = {word: defaultdict(int) for word in forms}
 
     def read(self, source: Text | Marked) -> None:
         if isinstance(source, Marked):
             self._read_marked(source)
-            return
-        covered = [0] * len(self._words)
-        for block in source.blocks:
-            self._read_block(source, block, covered)
+        else:
+            with _collector_paused():
+                self._read_text(source)
 
-    def _read_block(self, source: Text, block: Block, covered: list[int]) -> None:
+    def _read_text(self, source: Text) -> None:
+        name, blocks, documents = source
+        forms, samples, counts = self._matcher.forms, self.samples, self.counts
+        covered: dict[str, int] = {}
+        for block in blocks:
+            for form, line, left, right, start, end in self._hits(block):
+                word, spelling = forms[form]
+                if self._distinct:
+                    if block.offset + start < covered.get(word, 0):
+                        continue
+                    covered[word] = block.offset + reach(left, right, end)
+                counts[word][spelling] += 1
+                sample = samples[word]
+                if sample.wants_next():
+                    text, origin = block.context(left, right, start, end)
+                    head = (start - origin, end - origin)
+                    document = name if documents is None else documents[line - 1]
+                    id_ = f"{self._id_stems[word]}.{sample.seen}"
+                    sample.add(Occurrence(Instance(id_, word, text, "base", (), head, document), name, line))
+
+    def _hits(self, block: Block) -> Iterator[tuple[int, ...]]:
+        """Each match's form, line, paragraph and span."""
         form, start, end = self._matcher.find(block.text, block.codes)
         left, right = block.paragraphs(start)
-        hits = np.flatnonzero((start >= block.own.start) & (start < block.own.stop) & (end <= right))
-        hits = hits[np.argsort(start[hits], kind="stable")]
-        if self._distinct:
-            reach = np.where(right - left > LONGEST_PARAGRAPH, np.minimum(right, end + 2 * WINDOW), right)
-            spans = np.stack([self._word_of[form], block.offset + start, block.offset + reach], axis=1)
-            hits = hits[_uncovered(spans[hits], covered)]
-        for number, count in Counter(form[hits].tolist()).items():
-            word, spelling = self._matcher.forms[number]
-            self.counts[word][spelling] += count
-
-        columns = np.stack([left, right, start, end, block.lines(start)], axis=1)[hits]
-        word_of_hit = self._word_of[form[hits]]
-        for number in set(word_of_hit.tolist()):
-            self._keep(self._words[number], source, block, columns[word_of_hit == number])
-
-    def _keep(self, word: str, source: Text, block: Block, hits: Ints) -> None:
-        sample, stem = self.samples[word], "_".join(word.split())
-        first = sample.seen + 1
-        chosen = sample.offer(len(hits))
-        name, _, documents = source
-        occurrences = []
-        for hit, (left, right, start, end, line) in zip(chosen.tolist(), hits[chosen].tolist(), strict=True):
-            text, origin = block.context(left, right, start, end)
-            document = name if documents is None else documents[line - 1]
-            head = (start - origin, end - origin)
-            instance = Instance(f"{stem}.{first + hit}", word, text, "base", (), head, document)
-            occurrences.append(Occurrence(instance, name, line))
-        sample.add(occurrences)
+        is_hit = (start >= block.own.start) & (start < block.own.stop) & (end <= right)
+        columns = (form, block.lines(start), left, right, start, end)
+        return zip(*(column[is_hit].tolist() for column in columns), strict=True)
 
     def _read_marked(self, source: Marked) -> None:
         rows: dict[str, list[int]] = {}
@@ -89,11 +82,10 @@ class Search:
             rows.setdefault(instance.word, []).append(row)
         for word, sample in self.samples.items():
             names = [word] if word in rows else [name for name in rows if self._is_same(name, word)]
-            occurrences = [
-                Occurrence(self._adopted(source.instances[row], word), source.source, row + 1)
-                for row in sorted(row for name in names for row in rows[name])
-            ]
-            sample.add([occurrences[chosen] for chosen in sample.offer(len(occurrences)).tolist()])
+            for row in sorted(row for name in names for row in rows[name]):
+                instance = self._adopted(source.instances[row], word)
+                if sample.wants_next():
+                    sample.add(Occurrence(instance, source.source, row + 1))
 
     def _is_same(self, one: str, other: str) -> bool:
         """`bank` is `Bank` and `bank.n`, but `bank.v` is not `bank.n`."""
@@ -105,9 +97,11 @@ class Search:
         """A marked instance as an occurrence of `word`: counted, with a head if one can be found."""
         head = instance.head
         if head is None:
-            form, start, end = self._matcher.find(instance.text, code_points(instance.text))
-            own = np.flatnonzero(self._word_of[form] == self._words.index(word))
-            head = (int(start[own[0]]), int(end[own[0]])) if len(own) else None
+            matches = zip(*self._matcher.find(instance.text, code_points(instance.text)), strict=True)
+            own = (
+                (int(start), int(end)) for form, start, end in matches if self._matcher.forms[form][0] == word
+            )
+            head = next(own, None)
         if head is not None:
             spelling = folded(instance.text[head[0] : head[1]], self._language)
             self.counts[word][self._spellings.get(spelling, spelling)] += 1
@@ -118,11 +112,13 @@ class Search:
         return instance._replace(id=name, word=word, split="base", head=head)
 
 
-def _uncovered(spans: Ints, covered: list[int]) -> list[int]:
-    """Of the rows (word, start, reach), those that start past the reach of the word's last one."""
-    kept = []
-    for row, (word, start, reach) in enumerate(spans.tolist()):
-        if start >= covered[word]:
-            covered[word] = reach
-            kept.append(row)
-    return kept
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Occurrences form no cycles, and searching them for some takes a fifth of the whole time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -25,6 +25,9 @@ class Text(NamedTuple):
     documents: list[str | None] | None = None
     """Per line, where the lines are a table's rows."""
 
+    def as_text(self) -> "Text":
+        return self
+
 
 class Marked(NamedTuple):
     """A file whose every record is one occurrence of the word that it names."""
