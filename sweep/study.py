@@ -1,43 +1,61 @@
-"""A run as an Optuna study, in a journal file that the stock dashboard opens. The Parquet tables are the record."""
+"""A run as an Optuna study, in a journal file that the stock dashboard opens. The Parquet tables are the record.
+
+The journal's lines are written here, a column at a time. Through Optuna, importing it and adding the trials one
+by one would take longer than a grid's scoring. The tests read them back with Optuna.
+"""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+import uuid
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from datetime import UTC, datetime
+from itertools import repeat
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import optuna
 import pandas as pd
-from optuna.distributions import BaseDistribution, CategoricalDistribution, FloatDistribution, IntDistribution
-from optuna.storages.journal import BaseJournalBackend, JournalStorage
-from optuna.trial import TrialState, create_trial
 
 from sweep.experiment import Experiment, Search
 from sweep.objectives import cost, is_minimised
 from sweep.spaces import Axis, Range
 from wsd_core.files import replacing
 
+if TYPE_CHECKING:
+    from optuna.distributions import BaseDistribution
+
 MOST_TRIALS = 10_000
 """The dashboard's plots stop being usable beyond this."""
 BEST_TRIALS = 2_000
 
+# Optuna's numbers for the journal's operations, a trial's states and an objective's directions.
+CREATE_STUDY, SET_USER_ATTRIBUTE, SET_SYSTEM_ATTRIBUTE, CREATE_TRIAL = 0, 2, 3, 4
+COMPLETE, FAIL = 1, 3
+DIRECTIONS = {"minimize": 1, "maximize": 2}
 
-def distributions(experiment: Experiment) -> dict[str, BaseDistribution]:
+_json = json.JSONEncoder(separators=(",", ":")).encode
+
+
+def distributions(experiment: Experiment) -> dict[str, "BaseDistribution"]:
+    from optuna.distributions import json_to_distribution
+
+    return {name: json_to_distribution(_json(described)) for name, described in _space(experiment).items()}
+
+
+def _space(experiment: Experiment) -> dict[str, dict[str, Any]]:
     is_search = isinstance(experiment.settings, Search)
     return {name: _distribution(axis, is_search) for name, axis in experiment.axes.items()}
 
 
-def _distribution(axis: Axis, is_search: bool) -> BaseDistribution:
+def _distribution(axis: Axis, is_search: bool) -> dict[str, Any]:
     if not isinstance(axis, Range):
         if is_search or isinstance(axis[0], bool | str):
-            return CategoricalDistribution(axis)
+            return {"type": "categorical", "choices": axis}
         # A grid's numbers are plotted as numbers.
         axis = Range(min(axis), max(axis))  # type: ignore[arg-type]
-    step = axis.step if is_search else None
-    if isinstance(axis.low, int):
-        return IntDistribution(axis.low, int(axis.high), axis.log, int(step or 1))
-    return FloatDistribution(axis.low, axis.high, axis.log, step)
+    kind = int if isinstance(axis.low, int) else float
+    step = {"step": kind(axis.step)} if is_search and axis.step else {}
+    return {"type": kind.__name__, "low": axis.low, "high": kind(axis.high), "log": axis.log, **step}
 
 
 def directions(experiment: Experiment) -> list[str]:
@@ -46,6 +64,8 @@ def directions(experiment: Experiment) -> list[str]:
 
 @contextmanager
 def quiet_optuna() -> Iterator[None]:
+    import optuna
+
     before = optuna.logging.get_verbosity()
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     try:
@@ -54,59 +74,63 @@ def quiet_optuna() -> Iterator[None]:
         optuna.logging.set_verbosity(before)
 
 
-class _Gathered(BaseJournalBackend):
-    """Journal records in memory: Optuna's file backend locks and syncs for each one."""
-
-    def __init__(self) -> None:
-        self.records: list[dict[str, Any]] = []
-
-    def read_logs(self, log_number_from: int) -> Iterable[dict[str, Any]]:
-        return self.records[log_number_from:]
-
-    def append_logs(self, logs: list[dict[str, Any]]) -> None:
-        self.records += logs
-
-
 class Journal:
     """Always begun anew, so that a torn line left by a killed run is never appended to."""
 
     def __init__(self, path: Path, experiment: Experiment, about: Mapping[str, Any]) -> None:
-        self._path, self._objectives = path, experiment.objectives.names
-        self._distributions = distributions(experiment)
-        self._backend, self._saved = _Gathered(), 0
-        self._storage = JournalStorage(self._backend)
-        with quiet_optuna():
-            study = optuna.create_study(
-                storage=self._storage, study_name=experiment.name, directions=directions(experiment)
-            )
-        self._study = self._storage.get_study_id_from_name(study.study_name)
-        self._storage.set_study_system_attr(self._study, "study:metric_names", self._objectives)
-        for key, value in about.items():
-            study.set_user_attr(key, value)
+        self._path, self._objectives, self._space = path, experiment.objectives.names, _space(experiment)
+        # The id makes each journal's first line its own, which is how the dashboard tells them apart.
+        self._writer = uuid.uuid4().hex[:12]
+        ways = [DIRECTIONS[direction] for direction in directions(experiment)]
+        opening = [
+            self._record(CREATE_STUDY, study_name=experiment.name, directions=ways),
+            self._record(SET_SYSTEM_ATTRIBUTE, system_attr={"study:metric_names": self._objectives}),
+            *(self._record(SET_USER_ATTRIBUTE, user_attr={key: value}) for key, value in about.items()),
+        ]
+        with replacing(path) as scratch:
+            scratch.write_text("\n".join([*opening, ""]), encoding="ascii")
 
     def add(self, trials: pd.DataFrame) -> None:
         """Rows of the trials table. Columns that are no parameters or objectives become user attributes."""
-        for row in trials.drop(columns=["corpus", "score"]).to_dict("records"):
-            failed, values = isinstance(row["error"], str), [row.pop(name) for name in self._objectives]
-            trial = create_trial(
-                state=TrialState.FAIL if failed else TrialState.COMPLETE,
-                values=None if failed else values,
-                params={name: row.pop(name) for name in self._distributions},
-                distributions=self._distributions,
-                user_attrs={str(name): value for name, value in row.items() if not pd.isna(value)},
-            )
-            self._storage.create_new_trial(self._study, trial)
-        self._save()
+        now = datetime.now(UTC).isoformat(timespec="microseconds")
+        space = {name: _json(described) for name, described in self._space.items()}
+        shared = self._record(CREATE_TRIAL, datetime_start=now, datetime_complete=now, distributions=space)
+        # The dashboard finds the Pareto front itself, as a search goes.
+        placed = {*space, *self._objectives, "trial", "corpus", "score", "pareto"}
+        others = [name for name in trials.columns if name not in placed]
+        pieces = [
+            [shared.removesuffix("}")] * len(trials),
+            self._outcomes(trials),
+            repeat(',"params":{'),
+            *(self._members(trials[name], first=not place) for place, name in enumerate(space)),
+            repeat('},"user_attrs":{'),
+            *(self._members(trials[name], first=name == "trial") for name in ("trial", *others)),
+            repeat("}}\n"),
+        ]
+        with self._path.open("a", encoding="ascii") as file:
+            file.writelines(map("".join, zip(*pieces, strict=False)))
 
-    def _save(self) -> None:
-        lines = "".join(json.dumps(record) + "\n" for record in self._backend.records[self._saved :])
-        if self._saved:
-            with self._path.open("a", encoding="ascii") as file:
-                file.write(lines)
-        else:
-            with replacing(self._path) as scratch:
-                scratch.write_text(lines, encoding="ascii")
-        self._saved = len(self._backend.records)
+    def _record(self, operation: int, **fields: object) -> str:
+        return _json({"op_code": operation, "worker_id": self._writer, "study_id": 0, **fields})
+
+    def _outcomes(self, trials: pd.DataFrame) -> list[str]:
+        values = trials[self._objectives].to_numpy(dtype=float)
+        # Optuna has no complete trial without a value.
+        complete = trials.error.isna().to_numpy() & np.isfinite(values).all(axis=1)
+        return [
+            f',"state":{COMPLETE},"values":{row}' if is_complete else f',"state":{FAIL}'
+            for row, is_complete in zip(values.tolist(), complete.tolist(), strict=True)
+        ]
+
+    def _members(self, column: pd.Series, first: bool) -> list[str]:
+        """Per row, `"name":value`, or nothing for a missing value. Each distinct value is encoded once."""
+        index, distinct = column.factorize()
+        choices = self._space.get(str(column.name), {}).get("choices")
+        values = [choices.index(value) for value in distinct.tolist()] if choices else distinct.tolist()
+        key = f"{'' if first else ','}{_json(column.name)}:"
+        # No encoded value holds a line break.
+        encoded = json.dumps(values, separators=("\n", ":"))[1:-1].splitlines()
+        return np.array([*(key + value for value in encoded), ""], dtype=object)[index].tolist()
 
 
 def write_study(
@@ -114,17 +138,22 @@ def write_study(
 ) -> None:
     """The finished study, whose finalists carry their role and test score."""
     chosen = selection.dropna(subset="trial").drop_duplicates("trial", keep="last").set_index("trial")
-    about = {"signature": signature, "settings": len(trials)}
+    about: dict[str, Any] = {"settings": len(trials)}
     if len(trials) > MOST_TRIALS:
-        about["note"] = (
-            f"This study holds {MOST_TRIALS:,} of the {len(trials):,} trials: the finalists, the best "
-            f"{BEST_TRIALS:,}, any Pareto front, and a seeded sample. trials.parquet has them all."
+        about["shown"] = (
+            f"{MOST_TRIALS:,} of the {len(trials):,} trials: the finalists, the best {BEST_TRIALS:,}, "
+            "any Pareto front, and a seeded sample. trials.parquet has them all."
         )
-        priority = np.random.default_rng(experiment.seed).random(len(trials))
-        priority[
-            cost(experiment.objectives.main, trials.score.to_numpy()).argsort(kind="stable")[:BEST_TRIALS]
-        ] -= 2
-        priority[trials.get("pareto", [])] -= 1
-        priority[chosen.index] = -np.inf
-        trials = trials.iloc[np.sort(priority.argsort()[:MOST_TRIALS])]
-    Journal(path, experiment, about).add(trials.join(chosen[["role", "test_score", "selected"]], on="trial"))
+        trials = _sample(experiment, trials, chosen.index)
+    with replacing(path) as scratch:
+        journal = Journal(scratch, experiment, about | {"signature": signature})
+        journal.add(trials.join(chosen[["role", "test_score", "selected"]], on="trial"))
+
+
+def _sample(experiment: Experiment, trials: pd.DataFrame, finalists: pd.Index) -> pd.DataFrame:
+    priority = np.random.default_rng(experiment.seed).random(len(trials))
+    ranked = cost(experiment.objectives.main, trials.score.to_numpy()).argsort(kind="stable")
+    priority[ranked[:BEST_TRIALS]] -= 2
+    priority[trials.get("pareto", [])] -= 1
+    priority[finalists] = -np.inf
+    return trials.iloc[np.sort(priority.argpartition(MOST_TRIALS)[:MOST_TRIALS])]

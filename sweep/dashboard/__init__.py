@@ -1,0 +1,1 @@
+"""The Optuna dashboard, over every run in a folder."""

@@ -1,0 +1,100 @@
+"""Serving the dashboard: on loopback, for reading only."""
+
+import json
+import logging
+import re
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+from socketserver import TCPServer, ThreadingMixIn
+from typing import Any, Self
+from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from wsd_core.errors import WsdError
+
+log = logging.getLogger(__name__)
+
+LOOPBACK = "127.0.0.1"
+# Any port, since an SSH tunnel may change it.
+LOCAL_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?", re.IGNORECASE)
+
+
+class Dashboard:
+    """A dashboard that is being served at `url`, until it is closed or the process ends."""
+
+    def __init__(self, server: WSGIServer) -> None:
+        self.url = f"http://{LOOPBACK}:{server.server_port}/"
+        self._server = server
+        self._thread = threading.Thread(target=server.serve_forever, args=[0.1], daemon=True)
+        self._thread.start()
+
+    def __repr__(self) -> str:
+        return f"<Dashboard {self.url}>"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def wait(self) -> None:
+        self._thread.join()
+
+    def close(self) -> None:
+        self._server.shutdown()
+        self._server.server_close()
+
+
+def serve_dashboard(runs: str | Path = "results", *, port: int = 8080) -> Dashboard:
+    """Serve one run, or all those in a folder, in the background. Port 0 takes any free one.
+
+    >>> dashboard = serve_dashboard("results")
+    >>> dashboard.url
+    'http://127.0.0.1:8080/'
+    """
+    from optuna_dashboard import wsgi
+
+    from sweep.dashboard.storage import RunsStorage
+
+    if not Path(runs).is_dir():
+        raise WsdError(f"{runs} is not a folder. Name a run or a folder of runs, or run wsd sweep first.")
+    storage = RunsStorage(Path(runs))
+    if not storage.get_all_studies():
+        log.warning("%s holds no study yet. A search shows once it starts, and a grid once it ends.", runs)
+    try:
+        server = _Server((LOOPBACK, port), _QuietHandler)
+    except (OSError, OverflowError) as error:
+        raise WsdError(f"Cannot listen on port {port} ({error}). Give --port another.") from error
+    server.set_app(_guarded(wsgi(storage)))
+    return Dashboard(server)
+
+
+def _guarded(application: WSGIApplication) -> WSGIApplication:
+    def answer(request: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        # A web page can reach loopback by pointing its own name there, but it then sends that name.
+        if not LOCAL_HOST.fullmatch(request.get("HTTP_HOST", "")):
+            status, reason = "403 Forbidden", "Open the dashboard as localhost or 127.0.0.1."
+        elif request["REQUEST_METHOD"] not in ("GET", "HEAD"):
+            status, reason = "403 Forbidden", "This dashboard only reads runs."
+        else:
+            return application(request, start_response)
+        start_response(status, [("Content-Type", "application/json")])
+        return [json.dumps({"reason": reason}).encode()]
+
+    return answer
+
+
+class _Server(ThreadingMixIn, WSGIServer):
+    daemon_threads = True
+
+    def server_bind(self) -> None:
+        """As the base does, without its look-up of the address's name."""
+        TCPServer.server_bind(self)
+        self.server_name, self.server_port = self.socket.getsockname()
+        self.setup_environ()
+
+
+class _QuietHandler(WSGIRequestHandler):
+    def log_message(self, format: str, *arguments: Any) -> None:
+        log.debug(format, *arguments)
