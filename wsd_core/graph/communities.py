@@ -5,9 +5,7 @@ import numpy as np
 from wsd_core.arrays import Floats, Ints
 
 
-def louvain(
-    n_nodes: int, first: Ints, second: Ints, strength: Floats, *, resolution: float, seed: int
-) -> Ints:
+def louvain(n_nodes: int, first: Ints, second: Ints, strength: Floats, *, resolution: float, seed: int) -> Ints:
     """Maximise modularity (Blondel et al. 2008). A higher `resolution` gives more and smaller communities.
 
     Edge i joins `first[i]` and `second[i]`, in no direction. The strengths of repeated edges add up.

@@ -25,9 +25,7 @@ def to_networkx(graph: Graph, model: WordClusters | None = None) -> "nx.Graph[st
     for first, second, weight in zip(*(column.tolist() for column in graph.edges), strict=True):
         network.add_edge(names[first], names[second], weight=weight, strength=1 - weight)
     if model is not None:
-        for name, cluster, score in zip(
-            model.lemmas, model.cluster.tolist(), model.score.tolist(), strict=True
-        ):
+        for name, cluster, score in zip(model.lemmas, model.cluster.tolist(), model.score.tolist(), strict=True):
             if cluster >= 0 and name in network:
                 network.add_node(name, hub=model.lemmas[model.hubs[cluster]], cluster=cluster, score=score)
     return network

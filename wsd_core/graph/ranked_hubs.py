@@ -76,10 +76,7 @@ def pick_ranked_hubs(
     cuts, cut_of_setting = np.unique(np.column_stack((index, max_hubs)), axis=0, return_inverse=True)
     distinct: dict[bytes, int] = {}
     numbers = np.array(
-        [
-            distinct.setdefault(hub_lists[whole][: most or None].tobytes(), len(distinct))
-            for whole, most in cuts
-        ]
+        [distinct.setdefault(hub_lists[whole][: most or None].tobytes(), len(distinct)) for whole, most in cuts]
     )
     return [np.frombuffer(hubs, dtype=ranking.vertices.dtype) for hubs in distinct], numbers[cut_of_setting]
 
@@ -97,6 +94,5 @@ def _all_that_pass(
     )
     places = np.arange(len(ranking))
     return [
-        ranking[(places < stop) & (degree >= least) & (mean <= limit + TOLERANCE)]
-        for stop, least, limit in rules
+        ranking[(places < stop) & (degree >= least) & (mean <= limit + TOLERANCE)] for stop, least, limit in rules
     ], index

@@ -11,11 +11,11 @@ SEED = Parameter("seed", 0, "the seed of the order in which words are visited", 
 RESOLUTION = Parameter("resolution", 1.0, "Louvain's resolution", low=0)
 
 
-def _community_system(name: str, cut: Stage, library: str) -> System:
+def _community_system(name: str, cut: Stage, library: str, max_weight: float) -> System:
     stages = [
         TOKENS,
         words_stage(pos="n"),
-        *with_defaults(GRAPH_STAGES, p1=2, p2=2, p3=0.6),
+        *with_defaults(GRAPH_STAGES, p1=2, p2=2, p3=max_weight),
         cut,
         Stage("clusters", weighted_hub_vectors, ["model", "words"], {"decay": DECAY}),
         ANSWERS,
@@ -27,7 +27,8 @@ LOUVAIN = _community_system(
     "louvain",
     Stage("model", cut_by_louvain, ["graph"], {"resolution": RESOLUTION, "seed": SEED}),
     "scikit-network",
+    max_weight=0.8,
 )
 CHINESE_WHISPERS = _community_system(
-    "chinese-whispers", Stage("model", cut_by_whispers, ["graph"], {"seed": SEED}), "networkx"
+    "chinese-whispers", Stage("model", cut_by_whispers, ["graph"], {"seed": SEED}), "networkx", max_weight=0.4
 )

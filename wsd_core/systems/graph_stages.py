@@ -6,7 +6,7 @@ from dataclasses import replace
 from wsd_core.mapping.choice import MAPPINGS, map_as_chosen
 from wsd_core.stages import Parameter, Stage, Value
 
-DECAY = Parameter("decay", 1.0, "the power of its distance by which a word is discounted", low=0, high=4)
+DECAY = Parameter("decay", 0.8, "the power of its distance by which a word is discounted", low=0, high=4)
 MAPPING = Parameter("mapping", "top", "the mapping from clusters to senses", choices=MAPPINGS)
 PENALTY = Parameter("penalty", 0.8, "the ridge mapping's penalty", low=1e-6)
 

@@ -1,0 +1,1 @@
+"""One table of every system, under the same protocol, beside the published figures."""
