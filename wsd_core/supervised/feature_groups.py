@@ -16,6 +16,6 @@ def feature_groups(tokens: Tokens, topics: Floats, *, decay: float) -> list[csr_
 
 
 def weigh_groups(groups: list[csr_array], *, collocations: float, tags: float, topics: float) -> csr_array:
-    """Join the groups. A weight is the group's part in two contexts' inner product; the bag of words has 1."""
+    """Join the groups. Each weight scales a group's inner products; the bag of words has 1."""
     scales = np.sqrt([1, collocations, tags, topics])
     return hstack([group * scale for group, scale in zip(groups, scales, strict=True) if scale], format="csr")

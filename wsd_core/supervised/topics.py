@@ -46,9 +46,7 @@ def _lemma_vectors(counts: csr_array) -> Floats:
 
     vectors = np.zeros((counts.shape[1], min(DIMENSIONS, *matrix.shape)))
     if len(common):
-        content = [
-            sha256(part.tobytes()).hexdigest() for part in (matrix.indptr, matrix.indices, matrix.data)
-        ]
+        content = [sha256(part.tobytes()).hexdigest() for part in (matrix.indptr, matrix.indices, matrix.data)]
         key = digest(content, DIMENSIONS, version("scikit-learn"))
         vectors[common] = _unit(cached_arrays("topics", key, decompose)["places"]) * idf(matrix)[:, None]
     return vectors
