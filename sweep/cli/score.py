@@ -9,9 +9,7 @@ from typer import Argument, Option
 from sweep.cli.options import AsJson, Encoding
 from wsd_core.errors import WsdError
 
-Grain = Annotated[
-    Literal["fine", "coarse", "mixed"], Option(help="How close to a gold sense an answer must be.")
-]
+Grain = Annotated[Literal["fine", "coarse", "mixed"], Option(help="How close to a gold sense an answer must be.")]
 SensemapFile = Annotated[
     Path | None, Option(metavar="FILE", help="The sense hierarchy, for the coarse and mixed grains.")
 ]

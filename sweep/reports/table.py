@@ -9,6 +9,7 @@ import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 from tabulate import tabulate
 
+_TERMINAL_WIDTH = 120
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*|<>\[\]&~$]|(?<![^\W_])_|_(?![^\W_])")
 
 
@@ -24,7 +25,10 @@ class Table:
     """Show each column as a row, under the first column's values."""
 
     def text(self) -> str:
-        return self._render("simple")
+        text = self._render("simple")
+        if max(map(len, text.splitlines()), default=0) <= _TERMINAL_WIDTH:
+            return text
+        return self._render("simple", in_headings="\n")
 
     def markdown(self) -> str:
         return self._render("pipe", lambda text: _MARKDOWN_SYNTAX.sub(r"\\\g<0>", text))
@@ -39,17 +43,17 @@ class Table:
     __repr__ = text
     _repr_html_ = html
 
-    def _render(self, style: str, escape: Callable[[str], str] = str) -> str:
+    def _render(self, style: str, escape: Callable[[str], str] = str, in_headings: str = " ") -> str:
         names = list(self.frame.columns)
         columns = [[escape(self._cell(name, value)) for value in self.frame[name].tolist()] for name in names]
         sides = [
-            "right" if is_numeric_dtype(kind) and not is_bool_dtype(kind) else "left"
-            for kind in self.frame.dtypes
+            "right" if is_numeric_dtype(kind) and not is_bool_dtype(kind) else "left" for kind in self.frame.dtypes
         ]
         lines = [[escape(str(name)), *cells] for name, cells in zip(names, columns, strict=True)]
         if self.sideways:
             sides = ["left", *["right"] * len(self.frame)]
         headers, *rows = lines if self.sideways else zip(*lines, strict=True)
+        headers = [heading.replace(" ", in_headings) for heading in headers]
         return str(tabulate(rows, headers, style, colalign=sides if rows else None, disable_numparse=True))
 
     def _cell(self, name: str, value: Any) -> str:

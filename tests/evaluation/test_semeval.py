@@ -17,15 +17,11 @@ def test_words_weigh_by_their_instances_beside_the_baselines(write):
     assert scores["ari"] == pytest.approx(4 / 6)
     assert scores["clusters"] == 1.5
     one, each = scores.baselines["one_cluster"], scores.baselines["one_per_instance"]
-    assert (one["purity"], one["v_measure"], each["purity"], each["entropy"]) == pytest.approx(
-        (4 / 6, 0, 1, 0)
-    )
+    assert (one["purity"], one["v_measure"], each["purity"], each["entropy"]) == pytest.approx((4 / 6, 0, 1, 0))
 
 
 def test_only_first_tags_count_and_the_unanswered_form_one_cluster(write):
-    scores = score_clusters(
-        write("answers", *lines("x", "x", "")), write("key", *lines("a b", "a", "b a", "b"))
-    )
+    scores = score_clusters(write("answers", *lines("x", "x", "")), write("key", *lines("a b", "a", "b a", "b")))
     assert (scores["paired_f"], scores["coverage"], scores["clusters"]) == (1, 0.5, 1)
 
 
@@ -51,9 +47,7 @@ def test_the_mapping_is_soft_and_does_not_guess(write):
 
 def test_a_word_without_mapping_instances_gets_no_answers(write):
     answers = write("answers", *lines("x", "x"), *lines("x", word="v"))
-    scores = score_clusters(
-        answers, write("key", "w.n 1 a", "v.n 0 a"), mapping_key=write("mapping", "w 0 a")
-    )
+    scores = score_clusters(answers, write("key", "w.n 1 a", "v.n 0 a"), mapping_key=write("mapping", "w 0 a"))
     assert (scores["supervised_precision"], scores["supervised_recall"]) == (1, 0.5)
 
 
@@ -65,9 +59,7 @@ def test_mapping_on_the_scored_instances_is_reported(write, caplog):
 
 def test_answers_must_cover_the_mapping_key(write):
     with pytest.raises(WsdError, match="nothing to learn a mapping from"):
-        score_clusters(
-            write("answers", "w 1 x"), write("key", "w 1 a"), mapping_key=write("mapping", "w 0 a")
-        )
+        score_clusters(write("answers", "w 1 x"), write("key", "w 1 a"), mapping_key=write("mapping", "w 0 a"))
 
 
 def test_the_command(write, wsd_command):

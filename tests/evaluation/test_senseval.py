@@ -54,15 +54,22 @@ def test_a_word_may_lack_its_part_of_speech(write, in_key, in_answers, recall):
     assert list(scores.parts_of_speech) == ["n"]
 
 
+@pytest.mark.parametrize(
+    ("in_key", "in_answers", "recall"),
+    [("colorless", "colourless.a", 1), ("colourless.a", "colorless", 1), ("colorless", "careless", 0)],
+)
+def test_a_word_may_be_spelt_as_in_its_ids(write, in_key, in_answers, recall):
+    answers, key = write("answers", f"{in_answers} colorless.1 a"), write("key", f"{in_key} colorless.1 a")
+    assert score_answers(answers, key)["recall"] == recall
+
+
 def test_an_answer_that_fits_two_instances_is_not_guessed(write):
     scores = score_answers(write("answers", "bank 1 money", "bank 2 river"), write("key", *KEY))
     assert (scores["correct"], len(scores.unknown)) == (1, 1)
 
 
 def test_totals_by_word_and_part_of_speech(write):
-    scores = score_answers(
-        write("answers", "art 7 craft", "bank.v 1 x", "bank.n 1 money"), write("key", *KEY)
-    )
+    scores = score_answers(write("answers", "art 7 craft", "bank.v 1 x", "bank.n 1 money"), write("key", *KEY))
     assert scores.frame().set_index("word").recall.to_dict() == {"art.n": 1, "bank.n": 0.5, "bank.v": 0}
     assert {pos: part["recall"] for pos, part in scores.parts_of_speech.items()} == {"n": 2 / 3, "v": 0}
 
@@ -106,9 +113,7 @@ def test_bad_input(write, key, sensemap, message):
 
 
 def test_the_command_reads_unsorted_crlf_files(write, wsd_command):
-    answers = write(
-        "answers", "!! my system\r", "art 7 craft\r", "\r", "bank.n 2 money\r", "bank.n 1 money\r"
-    )
+    answers = write("answers", "!! my system\r", "art 7 craft\r", "\r", "bank.n 2 money\r", "bank.n 1 money\r")
     key = write("key", *KEY)
     found = json.loads(wsd_command("score", answers, key, "--json").stdout)
     assert (found["precision"], found["recall"], found["coverage"]) == (2 / 3, 0.5, 0.75)

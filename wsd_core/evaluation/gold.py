@@ -3,6 +3,7 @@
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,14 +24,19 @@ class Matched(NamedTuple):
 
 
 class Gold:
-    """The instances of a key file, in its order. Word and id together identify one."""
+    """The instances of the key at `path`, in its order. Word and id together identify one."""
 
-    def __init__(self, path: Path, encoding: str | None = None) -> None:
+    @classmethod
+    def read(cls, path: str | Path, encoding: str | None = None) -> "Gold":
+        return cls(read_key(path, encoding), path)
+
+    def __init__(self, lines: Iterable[KeyLine], path: str | Path) -> None:
+        self.path = path
         self.lines: list[KeyLine] = []
         self.rows_by_word: dict[str, list[int]] = {}
         self._rows: dict[tuple[str, str], int] = {}
         repeated = []
-        for line in read_key(path, encoding):
+        for line in lines:
             if not line.labels:
                 raise WsdError(
                     f"{path}, line {line.line}: instance {line.id} has no sense. "
@@ -45,25 +51,27 @@ class Gold:
             raise WsdError(f"{path} holds no instances. A key has lines of the form: word instance sense.")
         report_lines(path, repeated, "instances listed again, whose first line counts")
         self._words_by_lemma = defaultdict(list)
-        for word in self.rows_by_word:
-            self._words_by_lemma[lemma_and_pos(word)[0]].append(word)
+        for word, rows in self.rows_by_word.items():
+            for lemma in _spellings(self.lines[rows[0]]):
+                self._words_by_lemma[lemma].append(word)
+        self._words_by_name = {word: [word] for word in self.rows_by_word}
 
-    def words_named(self, name: str) -> list[str]:
-        """The key's words that `name` may stand for: `art` for `art.n` and the reverse, but not `art.v`."""
-        if name in self.rows_by_word:
-            return [name]
-        lemma, pos = lemma_and_pos(name)
-        words = self._words_by_lemma.get(lemma, [])
-        return [word for word in words if pos is None or lemma_and_pos(word)[1] in (None, pos)]
+    def words_of(self, line: KeyLine) -> list[str]:
+        """The key's words that a line may be about: `art` for `art.n` and the reverse, but not `art.v`."""
+        if line.word not in self._words_by_name:
+            pos = lemma_and_pos(line.word)[1]
+            words = {word for lemma in _spellings(line) for word in self._words_by_lemma.get(lemma, ())}
+            fitting = (word for word in words if pos is None or lemma_and_pos(word)[1] in (None, pos))
+            self._words_by_name[line.word] = sorted(fitting)
+        return self._words_by_name[line.word]
 
     def match(self, lines: Sequence[KeyLine]) -> Matched:
         """Lines without labels answer nothing, and are passed over."""
         matched = Matched([None] * len(self.lines), [], [])
-        words = {name: self.words_named(name) for name in {line.word for line in lines}}
         for line in lines:
             if not line.labels:
                 continue
-            rows = [self._rows[word, line.id] for word in words[line.word] if (word, line.id) in self._rows]
+            rows = [self._rows[word, line.id] for word in self.words_of(line) if (word, line.id) in self._rows]
             if len(rows) != 1:
                 matched.unknown.append(line)
             elif matched.answers[rows[0]] is not None:
@@ -82,6 +90,12 @@ class Gold:
         return found
 
 
+def _spellings(line: KeyLine) -> set[str]:
+    """Senseval-2's text has `colourless.a`, where its ids and its key have `colorless`."""
+    lemma, in_id = lemma_and_pos(line.word)[0], line.id.partition(".")[0]
+    return {lemma, in_id} if SequenceMatcher(None, lemma, in_id).ratio() > 0.9 else {lemma}
+
+
 def _wordnet_pos(senses: Iterable[str]) -> str | None:
     # A vote, since an adjective's senses include nouns such as fine_arts.
     votes = Counter(_WORDNET_PARTS_OF_SPEECH.get(sense.partition("%")[2][:1]) for sense in senses)
@@ -89,7 +103,7 @@ def _wordnet_pos(senses: Iterable[str]) -> str | None:
     return votes.most_common(1)[0][0] if votes else None
 
 
-def report_lines(path: Path, lines: Sequence[KeyLine], what: str) -> None:
+def report_lines(path: str | Path, lines: Sequence[KeyLine], what: str) -> None:
     if lines:
         shown = ", ".join(f"line {line.line} ({line.word} {line.id})" for line in lines[:3])
         more = f" and {len(lines) - 3:,} more" if len(lines) > 3 else ""

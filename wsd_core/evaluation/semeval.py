@@ -42,22 +42,20 @@ def score_clusters(
     """
     if choose not in CHOICES:
         raise WsdError(f"There is no way to choose named {choose}. {alternatives(choose, CHOICES)}")
-    gold, lines = Gold(Path(key), encoding), read_key(Path(answers), encoding)
+    gold, lines = Gold.read(key, encoding), read_key(answers, encoding)
     matched = gold.match(lines)
     unknown, repeated = matched.unknown, matched.repeated
     mapping: dict[str, list[tuple[KeyLine, Listed]]] | None = None
     if mapping_key is not None:
-        mapping_gold = Gold(Path(mapping_key), encoding)
+        mapping_gold = Gold.read(mapping_key, encoding)
         for_mapping = mapping_gold.match(lines)
-        mapping = _mapping_instances(Path(mapping_key), mapping_gold, for_mapping.answers, gold)
+        mapping = _mapping_instances(mapping_key, mapping_gold, for_mapping.answers, gold)
         unknown = sorted(set(unknown) & set(for_mapping.unknown), key=lambda line: line.line)
         repeated = sorted({*repeated, *for_mapping.repeated}, key=lambda line: line.line)
-    report_lines(Path(answers), unknown, "instances that are in no key are not scored")
-    report_lines(Path(answers), repeated, "second answers for an instance are not scored")
+    report_lines(answers, unknown, "instances that are in no key are not scored")
+    report_lines(answers, repeated, "second answers for an instance are not scored")
     if any(line and _heaviest(_listed(line)) != line.labels[:1] for line in matched.answers):
-        log.info(
-            "%s: where a line lists several clusters, --choose %s decides which counts.", answers, choose
-        )
+        log.info("%s: where a line lists several clusters, --choose %s decides which counts.", answers, choose)
 
     words, one_cluster, one_per_instance = {}, [], []
     for word, rows in sorted(gold.rows_by_word.items()):
@@ -67,17 +65,20 @@ def score_clusters(
         senses = [gold.lines[row].labels for row in rows]
         words[word] = _score_word(clusters, tags, senses, choose)
         one_cluster.append(_score_word([[("", 1.0)]] * len(clusters), tags, senses, "first"))
-        one_per_instance.append(
-            _score_word([[(str(n), 1.0)] for n in range(len(clusters))], tags, senses, "first")
-        )
+        one_per_instance.append(_score_word([[(str(n), 1.0)] for n in range(len(clusters))], tags, senses, "first"))
     by_pos = group_by_pos(words, gold.parts_of_speech(matched.answers))
     pooled_by_pos = {pos: _pooled(group) for pos, group in by_pos.items()}
     baselines = {"one_cluster": _pooled(one_cluster), "one_per_instance": _pooled(one_per_instance)}
     return Scores(_pooled(list(words.values())), words, pooled_by_pos, unknown, repeated, baselines)
 
 
+def measure_word(answers: Sequence[KeyLine | None], gold: list[tuple[str, ...]]) -> Figures:
+    """The clustering measures for one word's instances."""
+    return _score_word(list(map(_listed, answers)), None, gold, "official")
+
+
 def _mapping_instances(
-    path: Path, mapping: Gold, answers: Sequence[KeyLine | None], gold: Gold
+    path: str | Path, mapping: Gold, answers: Sequence[KeyLine | None], gold: Gold
 ) -> dict[str, list[tuple[KeyLine, Listed]]]:
     """By the scored key's words, the tagged instances to learn from, each with its clusters."""
     if not any(answers):
@@ -88,8 +89,8 @@ def _mapping_instances(
     seen = [line for line in gold.match(mapping.lines).answers if line]
     report_lines(path, seen, "instances that are also scored make the supervised figures too high")
     instances = defaultdict(list)
-    for name, rows in mapping.rows_by_word.items():
-        for word in gold.words_named(name):
+    for rows in mapping.rows_by_word.values():
+        for word in gold.words_of(mapping.lines[rows[0]]):
             instances[word] += [(mapping.lines[row], _listed(answers[row])) for row in rows]
     return instances
 

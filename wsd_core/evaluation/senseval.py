@@ -25,8 +25,8 @@ def score_answers(
     encoding: str | None = None,
 ) -> Scores:
     """Precision, recall and coverage. The coarse and mixed grains need a `sensemap`."""
-    credit, gold = credit_at(grain, sensemap, encoding), Gold(Path(key), encoding)
-    matched = read_answers(Path(answers), gold, encoding)
+    credit, gold = credit_at(grain, sensemap, encoding), Gold.read(key, encoding)
+    matched = match_answers(read_key(answers, encoding), gold, answers)
     correct, attempted = earned_by_lines(matched.answers, [line.labels for line in gold.lines], credit)
     wasted = _wasted_by_word(matched.unknown + matched.repeated, gold)
     words = {}
@@ -38,9 +38,9 @@ def score_answers(
     return Scores(_pooled(words.values()), words, pooled_by_pos, matched.unknown, matched.repeated)
 
 
-def read_answers(path: Path, gold: Gold, encoding: str | None) -> Matched:
+def match_answers(lines: Sequence[KeyLine], gold: Gold, path: str | Path) -> Matched:
     """Match an answer file to the key, and report the lines that can earn nothing."""
-    matched = gold.match(read_key(path, encoding))
+    matched = gold.match(lines)
     report_lines(path, matched.unknown, "answers for instances that are not in the key earn nothing")
     report_lines(path, matched.repeated, "second answers for an instance earn nothing")
     return matched
@@ -68,7 +68,7 @@ def _wasted_by_word(lines: Sequence[KeyLine], gold: Gold) -> dict[str, float]:
     wasted = defaultdict[str, float](float)
     _, attempted = earned_by_lines(lines, [()] * len(lines), lambda *_: 0.0)
     for line, weight in zip(lines, attempted.tolist(), strict=True):
-        words = gold.words_named(line.word)
+        words = gold.words_of(line)
         wasted[words[0] if len(words) == 1 else line.word] += weight
     return wasted
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from wsd_core.arrays import Floats
 
+RESAMPLES = 10_000
 _CELLS_AT_ONCE = 2_000_000
 
 
@@ -18,32 +19,33 @@ class Difference(NamedTuple):
     p: float
 
 
+def ratio_of_sums(numerators: Floats, denominators: Floats) -> float:
+    """Nothing out of nothing is 0, as the Senseval scorer has it."""
+    return float(numerators.sum() / (denominators.sum() or 1))
+
+
 def bootstrap_interval(
-    numerators: Floats, denominators: Floats, seed: int, resamples: int = 10_000
+    numerators: Floats, denominators: Floats, seed: int, resamples: int = RESAMPLES
 ) -> tuple[float, float]:
-    """The 95% percentile interval of `numerators.sum() / denominators.sum()`."""
+    """The 95% percentile interval of `ratio_of_sums`."""
     sums = _resampled_sums(np.column_stack([numerators, denominators]), seed, resamples)
     return _interval(_ratio(sums[:, 0], sums[:, 1]))
 
 
 def paired_bootstrap(
-    first: tuple[Floats, Floats], second: tuple[Floats, Floats], seed: int, resamples: int = 10_000
+    first: tuple[Floats, Floats], second: tuple[Floats, Floats], seed: int, resamples: int = RESAMPLES
 ) -> Difference:
     """Compare two systems' (numerators, denominators) on the same items, drawing the same items for both.
 
     The p-value is how often the resampled difference strays from the observed one by as much as that strays
     from zero (Efron and Tibshirani 1993). It is never less than 1 / (resamples + 1).
     """
-
-    def difference(sums: Floats) -> Floats:
-        return _ratio(sums[:, 0], sums[:, 1]) - _ratio(sums[:, 2], sums[:, 3])
-
-    items = np.column_stack([*first, *second])
-    observed = float(difference(items.sum(axis=0, keepdims=True))[0])
-    resampled = difference(_resampled_sums(items, seed, resamples))
+    observed = ratio_of_sums(*first) - ratio_of_sums(*second)
+    sums = _resampled_sums(np.column_stack([*first, *second]), seed, resamples)
+    resampled = _ratio(sums[:, 0], sums[:, 1]) - _ratio(sums[:, 2], sums[:, 3])
     # Differences of counts often tie exactly, and rounding must not decide those.
     as_far = np.count_nonzero(np.abs(resampled - observed) >= abs(observed) - 1e-12)
-    return Difference(observed, *_interval(resampled), (int(as_far) + 1) / (resamples + 1))
+    return Difference(observed, *_interval(resampled), (int(as_far) + 1) / (len(resampled) + 1))
 
 
 def holm(p_values: Floats) -> Floats:
