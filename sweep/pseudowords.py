@@ -1,14 +1,13 @@
 """A folder with everything needed to sweep on one's own untagged text."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
-from wsd_core.corpus.decoding import read_text
-from wsd_core.corpus.model import Corpus
+from wsd_core.corpus.export import export_corpus
+from wsd_core.corpus.load import read_stopwords
 from wsd_core.errors import WsdError
 from wsd_core.extraction.pseudowords import pseudoword_corpora
 from wsd_core.files import replacing
@@ -63,26 +62,14 @@ def make_pseudowords(
         max_contexts=max_contexts,
         language=language,
         encoding=encoding,
-        stopwords=None if stopwords is None else frozenset(read_text(stopwords, encoding).lower().split()),
+        stopwords=None if stopwords is None else read_stopwords(stopwords, encoding),
         text_column=text_column,
         seed=seed,
     )
-    experiment = _EXPERIMENT_TEXT.format(tune=_TUNE, test=_TEST, language=language)
-    files = {_TUNE: _json_lines(corpora.tune), _TEST: _json_lines(corpora.test), _EXPERIMENT: experiment}
-    for name, text in files.items():
-        with replacing(out / name) as scratch:
-            scratch.write_text(text, encoding="utf-8")
-    rows = [
-        (corpus.name, instance.word, *instance.senses) for corpus in corpora for instance in corpus.instances
-    ]
+    export_corpus(corpora.tune, out / _TUNE, lemmas=False)
+    export_corpus(corpora.test, out / _TEST, lemmas=False)
+    with replacing(out / _EXPERIMENT) as scratch:
+        scratch.write_text(_EXPERIMENT_TEXT.format(tune=_TUNE, test=_TEST, language=language), encoding="utf-8")
+    rows = [(corpus.name, instance.word, *instance.senses) for corpus in corpora for instance in corpus.instances]
     senses = pd.DataFrame(rows, columns=["corpus", "word", "sense"]).value_counts(sort=False)
     return Pseudowords(out / _EXPERIMENT, senses.reset_index(name="contexts"))
-
-
-def _json_lines(corpus: Corpus) -> str:
-    rows = (
-        {name: getattr(instance, name) for name in ("id", "word", "split", "senses", "text")}
-        | dict(zip(("target_start", "target_end"), instance.head or (), strict=True))
-        for instance in corpus.instances
-    )
-    return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)

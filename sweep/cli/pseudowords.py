@@ -10,9 +10,7 @@ from sweep.cli.options import Encoding, Language, Seed, Stopwords
 
 
 def pseudowords(
-    files: Annotated[
-        list[Path], Argument(metavar="FILE...", help="Untagged text: files, folders or tables.")
-    ],
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="Untagged text: files, folders or tables.")],
     out: Annotated[Path, Option(metavar="DIR", help="Where the two tables and the experiment go.")],
     words: Annotated[int, Option(metavar="N", help="Pseudowords in each corpus, at most.")] = 10,
     max_contexts: Annotated[int, Option(metavar="N", help="Contexts per sense, at most.")] = 200,

@@ -25,10 +25,8 @@ def with_base(
     if not sources:
         return corpus
     words = sorted({instance.word for instance in corpus.instances})
-    opened = read_sources(sources, encoding, "text")
-    found = search_sources(
-        opened, words, corpus.language, max_contexts=max_contexts, seed=seed, distinct=True
-    )
+    opened = read_sources(sources, encoding, words=words)
+    found = search_sources(opened, words, corpus.language, max_contexts=max_contexts, seed=seed, distinct=True)
     added = [
         # A file may hold any number of documents, so one sense per discourse must not take it for one.
         instance._replace(

@@ -41,7 +41,7 @@ def find_occurrences(
     every record is one occurrence, and no `words` means all of those. `forms` replaces the forms of the words
     that it names. Of a word with more than `max_contexts` occurrences, a seeded sample is kept.
     """
-    opened: Iterable[Text | Marked] = read_sources(sources, encoding, text_column)
+    opened: Iterable[Text | Marked] = read_sources(sources, encoding, text_column, words)
     if not words:
         opened = marked = [_marked(source) for source in opened]
         words = list(dict.fromkeys(instance.word for source in marked for instance in source.instances))
@@ -86,9 +86,7 @@ def _marked(source: Text | Marked) -> Marked:
 def _forms(words: Sequence[str], given: Mapping[str, Sequence[str]], language: str) -> dict[str, list[str]]:
     for word, spellings in given.items():
         if word not in words:
-            raise WsdError(
-                f"Forms are given for {word}, which is not looked for. {alternatives(word, words)}"
-            )
+            raise WsdError(f"Forms are given for {word}, which is not looked for. {alternatives(word, words)}")
         if isinstance(spellings, str) or not spellings:
             raise WsdError(f"The forms of {word} are {spellings!r}. Give a list of at least one.")
     for spelling in (*words, *(form for spellings in given.values() for form in spellings)):

@@ -51,9 +51,7 @@ def _paradigms(words: set[str], language: str) -> dict[str, set[str]]:
 
     # A word that is no lemma, such as "banks", takes the forms of the lemma that it has.
     candidates = {word: (word, lemma_of.get(word) or lemma_of.get(word.lower()) or word) for word in words}
-    entries: dict[str, list[tuple[str, str]]] = {
-        key(lemma): [] for two in candidates.values() for lemma in two
-    }
+    entries: dict[str, list[tuple[str, str]]] = {key(lemma): [] for two in candidates.values() for lemma in two}
     for form, lemma in lemma_of.items():
         if key(lemma) in entries:
             entries[key(lemma)].append((form, lemma))

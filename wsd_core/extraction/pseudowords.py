@@ -55,9 +55,7 @@ def pseudoword_corpora(
     def texts() -> Iterator[Text]:
         return (source.as_text() for source in read_sources(sources, encoding, text_column))
 
-    counts = {
-        word: n for word, n in count_nouns(texts(), language, stopwords).items() if n >= FEWEST_CONTEXTS
-    }
+    counts = {word: n for word, n in count_nouns(texts(), language, stopwords).items() if n >= FEWEST_CONTEXTS}
     how_many = max(_FEWEST_CANDIDATES, 2 * words * _CANDIDATES_PER_PAIR)
     candidates = nearest_in_frequency(counts, 2 * max_contexts, how_many, language)
     found = search_sources(texts(), candidates, language, max_contexts=max_contexts, seed=seed, distinct=True)
@@ -75,17 +73,15 @@ def pseudoword_corpora(
     pairs = unrelated_pairs(contexts, found.seen)[: 2 * words]
     if len(pairs) < 2:
         raise WsdError(
-            f"The text is too small: it has {len(pairs)} of the 2 pairs needed of unrelated words that are each "
-            f"in {FEWEST_CONTEXTS} or more paragraphs. Give more text, or text on more topics."
+            f"The text is too small: it gives {len(pairs)} of the 2 pairs of unrelated words needed, each "
+            f"word in {FEWEST_CONTEXTS} or more paragraphs. Give more text, or text on more topics."
         )
 
     def corpus(name: str, first: int) -> Corpus:
         merged = [
             instance
             for number in range(first, len(pairs), 2)
-            for instance in _merged(
-                f"pseudoword{number + 1}", pairs[number], instances, found, language, seed
-            )
+            for instance in _merged(f"pseudoword{number + 1}", pairs[number], instances, found, language, seed)
         ]
         return Corpus(name, tuple(merged), language, stopwords)
 

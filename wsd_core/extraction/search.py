@@ -1,9 +1,7 @@
 """One pass over the sources, gathering the occurrences of many words."""
 
-import gc
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from typing import NamedTuple
 
 from wsd_core.corpus.model import Instance, lemma_and_pos
@@ -11,6 +9,7 @@ from wsd_core.extraction.matcher import Matcher, code_points
 from wsd_core.extraction.paragraphs import Block, reach
 from wsd_core.extraction.sampling import Reservoir
 from wsd_core.extraction.sources import Marked, Text
+from wsd_core.garbage import collector_paused
 from wsd_core.text.spelling import folded
 
 
@@ -45,7 +44,7 @@ class Search:
         if isinstance(source, Marked):
             self._read_marked(source)
         else:
-            with _collector_paused():
+            with collector_paused():
                 self._read_text(source)
 
     def _read_text(self, source: Text) -> None:
@@ -82,7 +81,10 @@ class Search:
             rows.setdefault(instance.word, []).append(row)
         for word, sample in self.samples.items():
             names = [word] if word in rows else [name for name in rows if self._is_same(name, word)]
-            for row in sorted(row for name in names for row in rows[name]):
+            own = sorted(row for name in names for row in rows[name])
+            if self._distinct:
+                own = sorted({source.instances[row].text or row: row for row in reversed(own)}.values())
+            for row in own:
                 instance = self._adopted(source.instances[row], word)
                 if sample.wants_next():
                     sample.add(Occurrence(instance, source.source, row + 1))
@@ -98,9 +100,7 @@ class Search:
         head = instance.head
         if head is None:
             matches = zip(*self._matcher.find(instance.text, code_points(instance.text)), strict=True)
-            own = (
-                (int(start), int(end)) for form, start, end in matches if self._matcher.forms[form][0] == word
-            )
+            own = ((int(start), int(end)) for form, start, end in matches if self._matcher.forms[form][0] == word)
             head = next(own, None)
         if head is not None:
             spelling = folded(instance.text[head[0] : head[1]], self._language)
@@ -110,15 +110,3 @@ class Search:
         repeat = self._ids[word, instance.id]
         name = instance.id if repeat == 1 else f"{instance.id}#{repeat}"
         return instance._replace(id=name, word=word, split="base", head=head)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Occurrences form no cycles, and searching them for some takes a fifth of the whole time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

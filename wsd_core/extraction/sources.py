@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wsd_core.corpus.decoding import BinaryFileError, open_text
-from wsd_core.corpus.formats import format_of
+from wsd_core.corpus.formats import TABLES, format_of
 from wsd_core.corpus.load import read_instances
 from wsd_core.corpus.model import Instance
 from wsd_core.errors import WsdError
@@ -16,7 +16,6 @@ from wsd_core.extraction.paragraphs import Block, blocks
 log = logging.getLogger(__name__)
 
 _NO_WORD = "?"
-_TABLE_FORMATS = ("delimited", "jsonl", "parquet")
 
 
 class Text(NamedTuple):
@@ -41,19 +40,19 @@ class Marked(NamedTuple):
         return Text(self.source, blocks(io.StringIO(lines), is_wrapped=False), documents)
 
 
-def read_sources(sources: Sequence[Path], encoding: str | None, text_column: str) -> Iterator[Text | Marked]:
+def read_sources(
+    sources: Sequence[Path], encoding: str | None, text_column: str = "text", words: Sequence[str] = ()
+) -> Iterator[Text | Marked]:
     """Each file once, in order. A `Text` must be read before the next item is taken."""
-    files = {
-        file.resolve(): (file, is_plain) for path in sources for file, is_plain in _files(path, encoding)
-    }
+    files = {file.resolve(): (file, is_plain) for path in sources for file, is_plain in _files(path, encoding)}
     for file, is_plain in files.values():
         if is_plain:
             with open_text(file, encoding) as stream:
                 yield Text(str(file), blocks(stream))
         else:
-            instances = read_instances(file, encoding=encoding, text_column=text_column, word=_NO_WORD) or []
-            marked = Marked(str(file), instances)
-            yield marked.as_text() if all(instance.word == _NO_WORD for instance in instances) else marked
+            read = read_instances(file, encoding=encoding, text_column=text_column, word=_NO_WORD, targets=words)
+            marked = Marked(str(file), read or [])
+            yield marked.as_text() if marked.instances and marked.instances[0].word == _NO_WORD else marked
 
 
 def _files(source: Path | str, encoding: str | None) -> list[tuple[Path, bool]]:
@@ -71,7 +70,7 @@ def _files(source: Path | str, encoding: str | None) -> list[tuple[Path, bool]]:
                 log.warning("Passing over %s, which is a binary file.", file)
     if not formats:
         raise WsdError(f"{path}: holds no text file. Name a folder of text, or the files themselves.")
-    if None in formats.values() and set(formats.values()) - {None, *_TABLE_FORMATS}:
+    if None in formats.values() and set(formats.values()) - {None, *TABLES}:
         log.info("%s holds a tagged corpus, so its plain files (keys, notes) are passed over.", path)
         return [(file, False) for file, kind in formats.items() if kind]
     return [(file, kind is None) for file, kind in formats.items()]

@@ -36,9 +36,7 @@ def check_language(texts: Sequence[str], language: str, where: str = "The text")
     rival = _by_stop_words(words)
     if rival and _known_share(words, rival) >= share + _CLEAR_LEAD:
         raise WsdError(f"{problem} It looks like {rival}: pass --language {rival}, or its own ISO code.")
-    if share < _CLEAR_LEAD and (script := _script(words)) != _script(
-        islice(dictionary(language), 0, None, 500)
-    ):
+    if share < _CLEAR_LEAD and (script := _script(words)) != _script(islice(dictionary(language), 0, None, 500)):
         raise WsdError(f"{problem} Its script is {script}: check --language and --encoding.")
 
 
