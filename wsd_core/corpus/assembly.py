@@ -109,16 +109,7 @@ class _Keys:
         ]
 
     def _labels(self, instance: Instance) -> tuple[str, ...]:
-        lines = self._by_id(instance.split).get(instance.id)
-        if not lines:
-            return ()
-        # Senseval-2's keys say `art` for `art.n`, and `colorless`, as the ids do, for `colourless.a`.
-        word = key_word(instance.word)
-        lines = (
-            [(path, line) for path, line in lines if line.word == word]
-            or [(path, line) for path, line in lines if line.word == lemma_and_pos(word)[0]]
-            or [(path, line) for path, line in lines if line.id.startswith(f"{line.word}.")]
-        )
+        lines = _lines_of_word(self._by_id(instance.split).get(instance.id, []), instance.word)
         if not lines:
             return ()
         self._found.add((instance.split, instance.id))
@@ -138,3 +129,13 @@ class _Keys:
                 for line in read_key(file.path, self._encoding) if file.split == split else ():
                     self._lines[split][line.id].append((file.path, line))
         return self._lines[split]
+
+
+def _lines_of_word(lines: list[tuple[Path, KeyLine]], word: str) -> list[tuple[Path, KeyLine]]:
+    """Senseval-2's keys say `art` for `art.n`, and `colorless`, as the ids do, for `colourless.a`."""
+    word = key_word(word)
+    return (
+        [(path, line) for path, line in lines if line.word == word]
+        or [(path, line) for path, line in lines if line.id.startswith(f"{line.word}.")]
+        or [(path, line) for path, line in lines if line.word == lemma_and_pos(word)[0]]
+    )

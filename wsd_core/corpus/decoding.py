@@ -18,6 +18,7 @@ from wsd_core.errors import WsdError
 log = logging.getLogger(__name__)
 
 _SAMPLE_BYTES = 2**20
+_CHUNK_BYTES = 2**24
 _START_BYTES = 2**16
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _CODE_PAGES = (*(f"cp{page}" for page in range(1250, 1258)), "koi8-r", "cp932", "gb18030", "big5", "cp949")
@@ -35,11 +36,13 @@ def read_text(path: Path | str, encoding: str | None = None, *, compose: bool = 
     with _opened(path) as stream:
         if Path(path).is_file():
             limits.check_file_size(path, Path(path).stat().st_size)
-        data = io.BytesIO()
-        while data.write(stream.read(16 * _SAMPLE_BYTES)):
-            limits.check_file_size(path, data.tell())
-        data.seek(0)
-        text = _decoded(path, data, data.getvalue(), encoding, is_cut=False).read()
+        chunks: list[bytes] = []
+        while chunk := stream.read(_CHUNK_BYTES):
+            chunks.append(chunk)
+            limits.check_file_size(path, sum(map(len, chunks)))
+        data = b"".join(chunks)
+        chunks.clear()
+        text = _decoded(path, io.BytesIO(data), data, encoding, is_cut=False).read()
     return unicodedata.normalize("NFC", text) if compose else text
 
 

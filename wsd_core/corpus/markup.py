@@ -24,7 +24,9 @@ _BNC_ELEMENTS = (
 _ENTITY = re.compile(r"&(#?\w{1,32});", re.ASCII)
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 _BRACKET_TAG = re.compile(rf"\[/?(?:{_BNC_ELEMENTS})\]")
-_ATTRIBUTE = re.compile(r"""\s([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
+VALUE = r"""\s*=\s*["']?((?<=")[^"]*|(?<=')[^']*|[^\s"'>]*?(?=\s|/?>|$))"""
+"""An attribute's value: in either kind of quotes, or in none."""
+_ATTRIBUTE = re.compile(rf"\s([\w:.-]+){VALUE}")
 _UNPARSED = re.compile(r"<!(?:--.*?(-->|\Z)|\[CDATA\[(.*?)(\]\]>|\Z))", re.DOTALL)
 
 
@@ -48,7 +50,9 @@ def unescape(text: str) -> str:
         return text
     pieces = _ENTITY.split(text)
     pieces[1::2] = map(_character, pieces[1::2])
-    return unicodedata.normalize("NFC", "".join(pieces))
+    plain = "".join(pieces)
+    # A numbered reference may be the accent of the letter before it.
+    return unicodedata.normalize("NFC", plain) if "&#" in text else plain
 
 
 @lru_cache(maxsize=4096)
@@ -65,7 +69,8 @@ def _character(entity: str) -> str:
 
 def attributes(tag: str) -> dict[str, str]:
     """The attributes in what follows a tag's name."""
-    return {name: unescape(double or single or bare) for name, double, single, bare in _ATTRIBUTE.findall(tag)}
+    values = dict(_ATTRIBUTE.findall(tag))
+    return {name: unescape(value) for name, value in values.items()} if "&" in tag else values
 
 
 def without_comments(path: Path, markup: str) -> str:

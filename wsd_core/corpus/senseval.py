@@ -7,7 +7,7 @@ from itertools import repeat
 from pathlib import Path
 
 from wsd_core.corpus.limits import check_context_count
-from wsd_core.corpus.markup import attributes, plain_text, unescape, without_comments
+from wsd_core.corpus.markup import VALUE, attributes, plain_text, unescape, without_comments
 from wsd_core.corpus.model import SPLITS, Instance, TaggedToken
 from wsd_core.corpus.reading import Malformed, Reading, has_pos, joined_tokens, line_at
 from wsd_core.errors import WsdError
@@ -15,7 +15,7 @@ from wsd_core.errors import WsdError
 _CORPUS = re.compile(r"<corpus\b([^<>]*)>")
 _LEXELT = re.compile(r"<lexelt\b([^<>]*)>")
 _INSTANCE = re.compile(r"<instance\b")
-_ANSWER = re.compile(r"""<answer\b[^<>]*\ssenseid\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s/>]*))""")
+_ANSWER = re.compile(rf"<answer\b[^<>]*\ssenseid{VALUE}")
 _CONTEXT = re.compile(r"<context\b[^<>]*>")
 _HEAD = re.compile(r"<head\b[^<>]*>")
 _TAGGED_WORD = re.compile(r"<wf\b([^<>]*)>([^<]*)</wf>")
@@ -103,12 +103,17 @@ def _instance(word: str, names: dict[str, str], content: str) -> Instance:
         raise Malformed('is followed by instances outside any <lexelt>. Add <lexelt item="WORD">.')
     text, head, tokens = _context(context)
     answers = _ANSWER.findall(content[: opening.start()] + content[close:])
-    tags = [unescape("".join(answer).strip()) for answer in answers]
-    senses = tuple(dict.fromkeys([tag for tag in tags if tag not in _PLACEHOLDERS]))
+    senses = _senses(tuple(answers))
     split = names.get("split", "train" if senses else "test")
     if split not in SPLITS:
         raise Malformed(f"has the split {split!r}. Use train, test or base.")
     return Instance(names["id"], word, text, split, senses, head, _document(names.get("docsrc")), None, tokens)
+
+
+@lru_cache(maxsize=2**12)
+def _senses(answers: tuple[str, ...]) -> tuple[str, ...]:
+    tags = (unescape(answer.strip()) for answer in answers)
+    return tuple(dict.fromkeys(tag for tag in tags if tag not in _PLACEHOLDERS))
 
 
 def _document(source: str | None) -> str | None:

@@ -1,4 +1,4 @@
-"""The columns that point into a row's text. They count its characters as given, before it is composed."""
+"""The columns that point into a row's text."""
 
 import json
 import re
@@ -8,53 +8,57 @@ from wsd_core.corpus.cells import as_name, composed
 from wsd_core.corpus.model import TaggedToken
 from wsd_core.corpus.reading import Malformed
 
-_SPAN = re.compile(r"\s*(\d{1,9})(?:\.0)?\s*-\s*(\d{1,9})(?:\.0)?\s*")
+_OFFSET = re.compile(r"(\d{1,9})(?:\.0+)?")
+_POSITION = re.compile(r"(\d{1,9})-(\d{1,9})")
 
 
 def target_span(cells: dict[str, object], text: str, word: str) -> tuple[int, int] | None:
-    start, end = as_name(cells.get("target_start")), as_name(cells.get("target_end"))
-    if not start and not end:
-        return _first_whole_word(as_name(cells.get("positions")), text, word)
-    span = _SPAN.fullmatch(f"{start}-{end}")
-    if not span or not int(span[1]) < int(span[2]) <= len(text):
+    """The target's span in `composed(text)`, from offsets that count the characters of the text as given."""
+    written = as_name(cells.get("target_start")), as_name(cells.get("target_end"))
+    if not any(written):
+        return _first_position(as_name(cells.get("positions")), text, word)
+    start, end = (int(number[1]) if (number := _OFFSET.fullmatch(cell)) else -1 for cell in written)
+    if not 0 <= start < end <= len(text):
         raise Malformed(
-            f"puts the target at {start[:20]!r} to {end[:20]!r}, but its text has {len(text)} characters. "
+            f"puts the target at {written[0][:20]!r} to {written[1][:20]!r}, but its text has {len(text)} characters. "
             "Count from 0, and end after the target's last character."
         )
-    return _composed_span(text, int(span[1]), int(span[2]))
+    # An editor that decomposes accents on saving leaves the offsets as they were.
+    if _is_word(composed(text), start, end) and not _is_word(text, start, end):
+        return start, end
+    return _composed_span(text, start, end)
 
 
-def _first_whole_word(positions: str, text: str, word: str) -> tuple[int, int] | None:
+def _first_position(positions: str, text: str, word: str) -> tuple[int, int] | None:
     """RUSSE lists every occurrence, in no order, and some of its spans miss the word."""
-    for start, end in sorted((int(start), int(end)) for start, end in _SPAN.findall(positions)):
-        is_whole = (
-            start < end <= len(text)
-            and not (text[start - 1 : start] + " ")[0].isalpha()
-            and not text[end : end + 1].isalpha()
-        )
-        if is_whole and composed(text[start:end]).lower().startswith(word[:2].lower()):
+    for start, end in sorted((int(start), int(end)) for start, end in _POSITION.findall(positions)):
+        if _is_word(text, start, end) and composed(text[start:end]).lower().startswith(word[:2].lower()):
             return _composed_span(text, start, end)
     return None
 
 
+def _is_word(text: str, start: int, end: int) -> bool:
+    inside, around = text[start:end], text[max(start - 1, 0) : start] + text[end : end + 1]
+    is_trimmed = 0 < end - start == len(inside.strip())
+    return is_trimmed and inside[0].isalnum() and not any(map(str.isalnum, around))
+
+
 def _composed_span(text: str, start: int, end: int) -> tuple[int, int]:
-    """A span of the text as given, once the text is composed."""
     return len(composed(text[:start])), len(composed(text[:end]))
 
 
 def tagged_tokens(cells: dict[str, object], text: str) -> tuple[TaggedToken, ...] | None:
-    """`tagged_tokens` is JSON: a list of `[start, end, tag, lemma]`."""
+    """`tagged_tokens` is a JSON list of `[start, end, tag, lemma]`, counted in the composed text."""
     if not (written := as_name(cells.get("tagged_tokens"))):
         return None
     try:
-        tokens = [
+        tokens = tuple(
             TaggedToken(index(start), index(end), str(tag), None if lemma is None else str(lemma))
             for start, end, tag, lemma in json.loads(written)
-        ]
+        )
     except (ValueError, TypeError, RecursionError):
-        tokens = None
-    if tokens is None or not all(0 <= token.start <= token.end <= len(text) for token in tokens):
+        tokens = ()
+    length = len(composed(text))
+    if not tokens or not all(0 <= token.start <= token.end <= length for token in tokens):
         raise Malformed("has `tagged_tokens` that do not fit its text. Remove the column to tag the text anew.")
-    if composed(text) == text:
-        return tuple(tokens)
-    return tuple(TaggedToken(*_composed_span(text, start, end), tag, lemma) for start, end, tag, lemma in tokens)
+    return tokens
