@@ -63,7 +63,7 @@ def unrelated_pairs(contexts: Mapping[str, ContentWords], seen: Mapping[str, int
         return seen[words[one]] <= GREATEST_RATIO * seen[words[other]] and overlap <= GREATEST_OVERLAP
 
     pairs, free = [], set(range(len(words)))
-    for one, other in sorted(combinations(range(len(words)), 2), key=lambda pair: round(similarity[pair], 9)):
+    for one, other in sorted(combinations(range(len(words)), 2), key=lambda pair: float(similarity[pair])):
         if {one, other} <= free and suits(one, other) and suits(other, one):
             free -= {one, other}
             pairs.append((words[one], words[other]))

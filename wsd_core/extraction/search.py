@@ -91,9 +91,9 @@ class Search:
 
     def _is_same(self, one: str, other: str) -> bool:
         """`bank` is `Bank` and `bank.n`, but `bank.v` is not `bank.n`."""
-        lemmas, letters = zip(lemma_and_pos(one), lemma_and_pos(other), strict=True)
-        spellings = {folded(lemma, self._language).replace("_", " ") for lemma in lemmas}
-        return len(spellings) == 1 and len(set(letters) - {None}) <= 1
+        both = lemma_and_pos(one), lemma_and_pos(other)
+        spellings = {folded(lemma, self._language).replace("_", " ") for lemma, _ in both}
+        return len(spellings) == 1 and len({pos for _, pos in both if pos}) <= 1
 
     def _adopted(self, instance: Instance, word: str) -> Instance:
         """A marked instance as an occurrence of `word`: counted, with a head if one can be found."""

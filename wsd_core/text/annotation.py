@@ -10,6 +10,7 @@ import numpy as np
 from wsd_core.arrays import Ints
 from wsd_core.contexts import Contexts
 from wsd_core.corpus.model import Instance
+from wsd_core.garbage import collector_paused
 from wsd_core.text.languages import require_known, stop_words
 from wsd_core.text.spelling import folded
 from wsd_core.text.target import Target
@@ -27,6 +28,7 @@ class _Context(NamedTuple):
     """None while the target has still to be looked for."""
 
 
+@collector_paused()
 def annotate(contexts: Contexts) -> Tokens:
     language = contexts.language
     require_known(language)
