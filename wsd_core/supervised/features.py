@@ -1,5 +1,9 @@
 """Contexts as sparse rows, of the words that they hold and of the words beside the target."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import count
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -8,6 +12,12 @@ from wsd_core.text.tokens import Tokens
 
 COLLOCATIONS = ((0,), (-2,), (-1,), (1,), (2,), (-2, -1), (-1, 0), (-1, 1), (0, 1), (1, 2))
 """Places relative to the target, which is 0."""
+
+
+def shared_numbers(vocabularies: list[Sequence[str]]) -> tuple[list[Ints], list[str]]:
+    """Each vocabulary as places in their union, and that union."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    return [np.fromiter(map(numbers.__getitem__, own), np.int32) for own in vocabularies], list(numbers)
 
 
 def distances(tokens: Tokens) -> Ints:

@@ -36,15 +36,20 @@ def bootstrap(
     is_seed, senses = seeds.labels != UNTAGGED, np.arange(len(seeds.senses))
     share = is_seed.mean()
     weights = np.where(is_seed, 1, min(1, trust * share))[:, None]
-    joint = _log_joint(clues, (seeds.labels[:, None] == senses) * weights)
+
+    def trained_on(labels: Ints) -> Floats:
+        memberships = (labels[:, None] == senses) * weights
+        evidence = discourse_evidence(memberships, documents) if grow else 0
+        return (_log_joint(clues, memberships) + evidence).round(DECIMALS)
+
+    joint = trained_on(seeds.labels)
     while grow and share < 1:
         share *= GROWTH
-        confident = _most_confident(joint.round(DECIMALS), share, confidence)
+        confident = _most_confident(joint, share, confidence)
         if (confident == UNTAGGED).all():
             break
-        memberships = (np.where(is_seed, seeds.labels, confident)[:, None] == senses) * weights
-        joint = _log_joint(clues, memberships) + discourse_evidence(memberships, documents)
-    return seeds.answers(joint.round(DECIMALS).argmax(axis=1))
+        joint = trained_on(np.where(is_seed, seeds.labels, confident))
+    return seeds.answers(joint.argmax(axis=1))
 
 
 def _log_joint(clues: csr_array, memberships: Floats) -> Floats:

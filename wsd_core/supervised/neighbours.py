@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from wsd_core.arrays import Floats, Ints
 from wsd_core.contexts import Contexts
 from wsd_core.kernel import kernel
-from wsd_core.supervised.features import bag, distances, idf_weighted, unit_rows
+from wsd_core.supervised.features import bag, distances, idf_weighted, shared_numbers, unit_rows
 from wsd_core.supervised.votes import Examples, Neighbours
 from wsd_core.text.roots import root_classes
 from wsd_core.text.tokens import PartOfSpeech, Tokens
@@ -14,15 +14,15 @@ from wsd_core.weights import DECIMALS
 
 
 def number_roots(tokens: list[Tokens], contexts: list[Contexts]) -> list[Ints]:
-    """Per target word, a number for each token, which words with the same root share."""
-    forms = list(set().union(*(word.forms for word in tokens)))
-    roots = root_classes(forms, contexts[0].language) if forms else []
-    numbers = {root: number for number, root in enumerate(sorted(set(roots)))}
-    number_of = dict(zip(forms, map(numbers.__getitem__, roots), strict=True))
-    by_form = (np.fromiter(map(number_of.__getitem__, word.forms), np.int32) for word in tokens)
+    """Per target word, a number for each token, which words with the same root share.
+
+    It is the lemma that is stemmed: on its own, the Romanian stemmer parts nucleu, nucleul and nuclee.
+    """
+    by_word, lemmas = shared_numbers([word.lemmas for word in tokens])
+    (classes,), _ = shared_numbers([root_classes(lemmas, contexts[0].language) if lemmas else []])
     return [
-        np.unique(classes, return_inverse=True)[1].astype(np.int32)[word.form]
-        for word, classes in zip(tokens, by_form, strict=True)
+        np.unique(classes[own], return_inverse=True)[1].astype(np.int32)[word.lemma]
+        for word, own in zip(tokens, by_word, strict=True)
     ]
 
 

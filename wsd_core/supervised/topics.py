@@ -8,8 +8,7 @@ from scipy.sparse import csr_array, vstack
 
 from wsd_core.arrays import Floats
 from wsd_core.cache import cached_arrays, digest
-from wsd_core.supervised.features import bag, holders, idf, idf_weighted, nearby, unit_rows
-from wsd_core.text.annotation import numbered
+from wsd_core.supervised.features import bag, holders, idf, idf_weighted, nearby, shared_numbers, unit_rows
 from wsd_core.text.tokens import Tokens
 
 DIMENSIONS = 100
@@ -20,8 +19,7 @@ def topic_vectors(words: list[Tokens]) -> list[Floats]:
     """Per target word, a unit vector for each context. The space is learnt from all the words' text."""
     if not words:
         return []
-    numbers, lemmas = numbered([lemma for tokens in words for lemma in tokens.lemmas])
-    by_word = np.split(numbers, np.cumsum([len(tokens.lemmas) for tokens in words[:-1]], dtype=int))
+    by_word, lemmas = shared_numbers([tokens.lemmas for tokens in words])
     counts, near = [], []
     for tokens, own in zip(words, by_word, strict=True):
         counts.append(bag(tokens, own[tokens.lemma], tokens.is_content))
