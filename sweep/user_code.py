@@ -1,11 +1,10 @@
-"""Users' own functions, in a module or a notebook cell: telling when they change, and sending them to Ray.
+"""Users' own functions, in a module or a notebook cell: which they are, and when they change.
 
-Both go by the code that is loaded, not by its file, which may have been edited since or may not exist.
+It goes by the code that is loaded, not by its file, which may have been edited since or may not exist.
 """
 
 import dis
 import hashlib
-import importlib
 import importlib.util
 import io
 import logging
@@ -14,18 +13,17 @@ import secrets
 import sys
 import sysconfig
 from collections.abc import Iterator
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, partial
+from itertools import accumulate
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
-
-import cloudpickle
-
-from wsd_core.errors import WsdError
 
 log = logging.getLogger(__name__)
 
 OUR_PACKAGES = ("wsd", "wsd_core", "sweep")
+CODE_PARTS = ("code", "consts", "names", "varnames", "freevars", "argcount", "kwonlyargcount", "exceptiontable")
 _named_by_user: set[str] = set()
 
 
@@ -34,7 +32,7 @@ def mark_as_users(module: str) -> None:
     _named_by_user.add(module.partition(".")[0])
 
 
-def _is_users(module: str | None) -> bool:
+def is_users(module: str | None) -> bool:
     package = (module or "__main__").partition(".")[0]
     if package in OUR_PACKAGES or package in sys.stdlib_module_names:
         return False
@@ -57,15 +55,34 @@ def _code_objects(code: CodeType) -> Iterator[CodeType]:
             yield from _code_objects(constant)
 
 
-def _imported_within(function: FunctionType) -> Iterator[ModuleType]:
+def _globals_read(function: FunctionType) -> dict[str, Any]:
+    """Not all of `co_names`: an attribute may share its name with one of a notebook's variables."""
+    steps = (step for code in _code_objects(function.__code__) for step in dis.get_instructions(code))
+    names = {step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
+    return {name: function.__globals__[name] for name in sorted(names) if name in function.__globals__}
+
+
+def imported_within(function: FunctionType) -> Iterator[ModuleType]:
+    """The user's modules, and their packages, that a function imports only when it runs."""
     for code in _code_objects(function.__code__):
-        for step in dis.get_instructions(code):
-            name = step.argval
-            if step.opname == "IMPORT_NAME" and name and _is_users(name):
-                try:
-                    yield importlib.import_module(name)
-                except ImportError:
-                    continue
+        steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+        for level, members, step in zip(steps, steps[1:], steps[2:], strict=False):
+            if step.opname != "IMPORT_NAME" or not (level.argval or is_users(step.argval)):
+                continue
+            with suppress(ImportError):
+                package = function.__globals__.get("__package__")
+                name = importlib.util.resolve_name("." * level.argval + step.argval, package)
+                __import__(name, fromlist=members.argval)
+                names = [*accumulate(name.split("."), "{}.{}".format)]
+                names += [f"{name}.{member}" for member in members.argval or ()]
+                yield from (sys.modules[name] for name in names if name in sys.modules)
+
+
+def _home(value: ModuleType | type | FunctionType) -> str:
+    """The module that holds its code. A decorator's wrapper claims that of the function that it wraps."""
+    if isinstance(value, FunctionType):
+        return value.__globals__.get("__name__") or "__main__"
+    return value.__name__ if isinstance(value, ModuleType) else value.__module__
 
 
 class _Describer(pickle.Pickler):
@@ -75,46 +92,50 @@ class _Describer(pickle.Pickler):
         super().__init__(file, protocol=5)
         # Without a memo, equal values give equal bytes whether or not they are one object.
         self.fast = True
-        self._seen: set[int] = set()
+        self._seen: dict[object, int] = {}
 
     def persistent_id(self, value: Any) -> object:
         if isinstance(value, set | frozenset):
             return sorted(map(code_digest, value))
         if isinstance(value, CodeType):
-            return [value.co_code, value.co_names, value.co_varnames, list(value.co_consts)]
+            return [getattr(value, f"co_{part}") for part in CODE_PARTS]
         if isinstance(value, staticmethod | classmethod | property | cached_property):
-            return [getattr(value, name, None) for name in ("__func__", "fget", "func")]
+            return [getattr(value, name, None) for name in ("__func__", "fget", "fset", "func")]
         if isinstance(value, ModuleType | type | FunctionType):
             return self._describe(value)
-        if callable(value) and hasattr(value, "__wrapped__"):
-            return [value.__wrapped__]
-        return None
+        if isinstance(value, partial | MethodType) or not (callable(value) and hasattr(value, "__wrapped__")):
+            return None
+        if is_users(type(value).__module__):
+            return [type(value), vars(value)]
+        # A library's wrapper, such as a cache or numba's, holds more that comes and goes.
+        return [type(value), value.__wrapped__, getattr(value, "targetoptions", None)]
 
     def _describe(self, value: ModuleType | type | FunctionType) -> list[Any]:
-        module = value.__name__ if isinstance(value, ModuleType) else value.__module__
-        name = [module, getattr(value, "__qualname__", None)]
-        if not _is_users(module):
-            package = sys.modules.get(module.partition(".")[0])
-            return [*name, str(getattr(package, "__version__", ""))]
-        if id(value) in self._seen:
-            return name
-        self._seen.add(id(value))
+        module, name = _home(value), getattr(value, "__qualname__", "")
+        by_user = is_users(module)
+        # What a library's decorator or factory made may hold the user's code and data.
+        is_made = isinstance(value, FunctionType) and ("<locals>" in name or is_users(value.__module__))
+        if not by_user and not is_made:
+            return [module, name, str(getattr(sys.modules.get(module.partition(".")[0]), "__version__", ""))]
+        if value in self._seen:
+            return [self._seen[value]]
+        self._seen[value] = len(self._seen)
         if not isinstance(value, FunctionType):
             members = {key: member for key, member in vars(value).items() if not _is_bookkeeping(key, member)}
-            return [*name, members, getattr(value, "__bases__", None)]
-        used = sorted({name for code in _code_objects(value.__code__) for name in code.co_names})
+            return [module, name, members, getattr(value, "__bases__", None)]
         return [
             value.__code__,
             value.__defaults__,
             value.__kwdefaults__,
+            vars(value),
             [cell.cell_contents for cell in value.__closure__ or ()],
-            {name: value.__globals__[name] for name in used if name in value.__globals__},
-            list(_imported_within(value)),
+            [_globals_read(value), list(imported_within(value))] if by_user else module,
         ]
 
 
 def _is_bookkeeping(name: str, member: object) -> bool:
-    return name == "_abc_impl" or (name.startswith("__") and not isinstance(member, FunctionType))
+    is_code = isinstance(member, FunctionType) or hasattr(member, "__wrapped__")
+    return name == "_abc_impl" or (name.startswith("__") and name.endswith("__") and not is_code)
 
 
 def code_digest(value: object) -> str:
@@ -126,39 +147,3 @@ def code_digest(value: object) -> str:
         log.warning("Cannot tell whether this system has changed (%s), so no result is reused.", error)
         return secrets.token_hex(32)
     return hashlib.sha256(description.getvalue()).hexdigest()
-
-
-class _CodeCarrier(cloudpickle.Pickler):  # type: ignore[misc]
-    """Sends the user's modules by value, as cloudpickle does for a notebook's functions."""
-
-    def __init__(self, file: io.BytesIO) -> None:
-        super().__init__(file)
-        self.registered: list[ModuleType] = []
-
-    def reducer_override(self, value: Any) -> Any:
-        name = value.__name__ if isinstance(value, ModuleType) else None
-        if isinstance(value, type | FunctionType):
-            name = value.__module__
-        if (
-            name in sys.modules
-            and _is_users(name)
-            and name not in cloudpickle.list_registry_pickle_by_value()
-        ):
-            cloudpickle.register_pickle_by_value(sys.modules[name])
-            self.registered.append(sys.modules[name])
-        return super().reducer_override(value)
-
-
-def pickled_with_code(value: object) -> bytes:
-    file = io.BytesIO()
-    pickler = _CodeCarrier(file)
-    try:
-        pickler.dump(value)
-    except (pickle.PicklingError, TypeError) as error:
-        raise WsdError(
-            f"The system cannot be sent to Ray: {error}. Make that object inside the function, or use 0 workers."
-        ) from error
-    finally:
-        for module in pickler.registered:
-            cloudpickle.unregister_pickle_by_value(module)
-    return file.getvalue()

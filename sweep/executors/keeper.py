@@ -92,9 +92,7 @@ def _check_reachable(address: str) -> None:
         try:
             socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
         except (OSError, OverflowError) as error:
-            raise WsdError(
-                f"No Ray answers at {address} ({error}). Check the head's host and port."
-            ) from error
+            raise WsdError(f"No Ray answers at {address} ({error}). Check the head's host and port.") from error
     elif address != "auto":
         raise WsdError(f"The Ray address is {address}, but it must be HOST:PORT or auto.")
 

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from sweep.executors.keeper import Keeper
+from sweep.executors.parcels import pack
 from sweep.provenance import core_digest
 from sweep.tasks import Result, Task
-from sweep.user_code import pickled_with_code
 
 if TYPE_CHECKING:
     from sweep.executors.ray_pool import RayPool
@@ -51,7 +51,7 @@ class OnRay:
         return self.workers() if self.workers() < self._cpus else self._cpus * QUEUED_PER_WORKER
 
     def share(self, key: str, value: object) -> None:
-        self._started.put(key, pickled_with_code(value))
+        self._started.put(key, pack(value))
 
     def submit(self, ticket: int, task: Task) -> None:
         self._started.submit(ticket, pickle.dumps((core_digest(), task)), (task.job, task.word))

@@ -27,11 +27,7 @@ QUIET = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0"}
 def make_folder() -> tuple[Path, int]:
     """A private folder, and a descriptor that marks it as in use for as long as any process holds it."""
     parent = tempfile.gettempdir()
-    if (
-        len(os.fsencode(f"{parent}/{PREFIX}12345678")) > LONGEST_FOLDER
-        or not parent.isascii()
-        or " " in parent
-    ):
+    if len(os.fsencode(f"{parent}/{PREFIX}12345678")) > LONGEST_FOLDER or not parent.isascii() or " " in parent:
         parent = "/tmp"
     for old in Path(parent).glob(f"{PREFIX}*"):
         _remove_if_abandoned(old)

@@ -3,6 +3,7 @@
 import pickle
 from typing import Any
 
+from sweep.executors.parcels import unpack
 from sweep.provenance import core_digest
 from sweep.tasks import OutputCache, perform
 from wsd_core.errors import WsdError
@@ -17,7 +18,7 @@ def run_pickled(pickled_task: bytes, pickled_job: bytes, pickled_word: bytes) ->
         raise WsdError("its node has other wsd_core code than the driver. Install one version everywhere.")
     if task.job not in _job:
         _job.clear()
-        _job[task.job] = pickle.loads(pickled_job)
+        _job[task.job] = unpack(pickled_job)
     if task.word not in _cache:
-        _cache[task.word] = pickle.loads(pickled_word)
+        _cache[task.word] = unpack(pickled_word)
     return pickle.dumps(perform(task, _job[task.job], _cache[task.word], _cache))
