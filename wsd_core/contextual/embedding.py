@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wsd_core.arrays import Array, Floats
+from wsd_core.arrays import Array
 from wsd_core.cache import cached_arrays, digest
 from wsd_core.contexts import Contexts
 from wsd_core.contextual.source import find_source
+from wsd_core.contextual.vectors import Embedded
 from wsd_core.contextual.windows import Window, target_windows
 
 if TYPE_CHECKING:
@@ -23,10 +24,8 @@ RECIPE = 1
 _SECONDS_BETWEEN_REPORTS = 20
 
 
-def embed_targets(
-    words: list[Contexts], *, encoder: str, window: int, layer: int, backend: str
-) -> list[Floats]:
-    """Per word, a float16 row per context. It is zero where the target was not found."""
+def embed_targets(words: list[Contexts], *, encoder: str, window: int, layer: int, backend: str) -> list[Embedded]:
+    """Embed every context's target. The encoder is loaded only if some word is not in the cache."""
     progress = _Progress(sum(map(len, words)))
     source_for = cache(partial(find_source, encoder, backend=backend))
 
@@ -39,7 +38,8 @@ def embed_targets(
         return Encoder(source, layer)
 
     def compute(windows: list[Window], language: str) -> dict[str, Array]:
-        return {"vectors": loaded(language).embed(windows, window, progress.advance).astype(np.float16)}
+        vectors, limits = loaded(language).embed(windows, window, progress.advance), np.finfo(np.float16)
+        return {"vectors": vectors.clip(limits.min, limits.max).astype(np.float16)}
 
     embedded = []
     for contexts in words:
@@ -48,13 +48,14 @@ def embed_targets(
         done = progress.done + len(contexts)
         vectors = cached_arrays("embeddings", key, partial(compute, windows, contexts.language))["vectors"]
         progress.done = done
-        _check_targets(contexts, vectors)
-        embedded.append(vectors)
+        recipe = f"revision {source.revision[:12]} (recipe {RECIPE}, layer {layer}, window {window})"
+        embedded.append(Embedded(vectors, recipe))
+        _check_targets(contexts, embedded[-1])
     return embedded
 
 
-def _check_targets(contexts: Contexts, vectors: Floats) -> None:
-    missing = np.flatnonzero(~vectors.any(axis=1))
+def _check_targets(contexts: Contexts, embedded: Embedded) -> None:
+    missing = np.flatnonzero(~embedded.found)
     if len(missing):
         log.warning(
             "%s: the word is not in the text of %d of its %d contexts, such as %s. They get no vector.",

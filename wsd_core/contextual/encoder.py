@@ -1,24 +1,20 @@
 """A Hugging Face encoder, made to do no more work than the targets' vectors need. It imports torch."""
 
-import logging
 import platform
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-import transformers
 
 from wsd_core.arrays import Floats
 from wsd_core.contextual.int8 import Int8Linear
+from wsd_core.contextual.pretrained import load_pretrained
 from wsd_core.contextual.source import Source
 from wsd_core.contextual.windows import Window
 from wsd_core.errors import WsdError
-
-log = logging.getLogger(__name__)
 
 SUMMED_LAYERS = 4
 _LONGEST_TARGET = 12
@@ -53,7 +49,7 @@ class Encoder:
             raise WsdError(f"This machine has no backend {source.backend}. It has: {', '.join(usable)}.")
         self._source = source
         self._device = "cpu" if source.backend == "int8" else source.backend
-        self._tokeniser, self._model = _load(source, layer)
+        self._tokeniser, self._model = load_pretrained(source, layer)
         self._is_target = torch.empty(0)
         self._trim()
         self._model.to(self._device)
@@ -139,38 +135,3 @@ def _batches(inputs: list[Pieces], n_pieces: int) -> Iterator[list[int]]:
     for length, rows in by_length.items():
         size = max(n_pieces // length, 1)
         yield from (rows[start : start + size] for start in range(0, len(rows), size))
-
-
-def _load(source: Source, layer: int) -> tuple[Any, Any]:
-    with _quiet():
-        try:
-            config = _pretrained(transformers.AutoConfig, source)
-            n_blocks = config.num_hidden_layers
-            if not 0 < abs(layer) <= n_blocks:
-                raise WsdError(
-                    f"layer is {layer}, but {source.name} has the layers 1 to {n_blocks}, or -{n_blocks} to -1."
-                )
-            config.num_hidden_layers = layer % (n_blocks + 1)
-            model = _pretrained(transformers.AutoModel, source, config=config, dtype=torch.float32)
-            return _pretrained(transformers.AutoTokenizer, source), model.eval()
-        except (OSError, ValueError) as error:
-            raise WsdError(
-                f"Cannot load the encoder {source.name} ({str(error).strip().splitlines()[0]}). "
-                "Give the name or the folder of a model like BERT, with its tokeniser."
-            ) from error
-
-
-def _pretrained(kind: Any, source: Source, **options: Any) -> Any:
-    # Asking for a commit spares the network when its files are here. A folder takes no notice of it.
-    return kind.from_pretrained(source.name, revision=source.revision, trust_remote_code=False, **options)
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """Hide the report on the weights that we leave out on purpose."""
-    verbosity = transformers.logging.get_verbosity()
-    transformers.logging.set_verbosity_error()
-    try:
-        yield
-    finally:
-        transformers.logging.set_verbosity(verbosity)

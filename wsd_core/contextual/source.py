@@ -1,6 +1,7 @@
 """Which encoder runs, and where: all that a cache key needs to know, found without importing torch."""
 
 import hashlib
+import logging
 import os
 import platform
 from importlib.metadata import version
@@ -13,6 +14,8 @@ import numpy as np
 from wsd_core.arrays import Array
 from wsd_core.cache import cached_arrays, digest
 from wsd_core.errors import WsdError
+
+log = logging.getLogger(__name__)
 
 ENGLISH = "sentence-transformers/all-mpnet-base-v2"
 MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
@@ -44,6 +47,10 @@ def find_source(encoder: str, language: str, backend: str) -> Source:
     return Source(encoder, _hub_revision(encoder), backend)
 
 
+def first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]
+
+
 def _folder_checksum(folder: Path) -> str:
     if not (folder / "config.json").is_file():
         raise WsdError(f"{folder} holds no config.json. Give a folder that save_pretrained() wrote.")
@@ -59,11 +66,14 @@ def _hub_revision(name: str) -> str:
 
     try:
         config = try_to_load_from_cache(name, "config.json")
-        return Path(config if isinstance(config, str) else hf_hub_download(name, "config.json")).parent.name
+        if not isinstance(config, str):
+            log.info("Fetching %s from the Hugging Face hub.", name)
+            config = hf_hub_download(name, "config.json")
+        return Path(config).parent.name
     except (OSError, ValueError) as error:
         raise WsdError(
             f"The encoder {name} is not a folder, and cannot be fetched from the Hugging Face hub "
-            f"({str(error).strip().splitlines()[0]}). Check the name and the network, or give a model's folder."
+            f"({first_line(error)}). Check the name and the network, or give a model's folder."
         ) from error
 
 

@@ -1,0 +1,36 @@
+"""The graph that joins each occurrence to those most like it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wsd_core.arrays import Floats, Ints
+from wsd_core.contextual.vectors import Embedded, directions
+
+MOST_NODES = 3000
+"""More occurrences are sampled, since the graph's cost grows with the square of its size."""
+
+
+class NeighbourGraph(NamedTuple):
+    encoder: str
+    centre: Floats
+    nodes: Floats
+    """Distinct occurrences, as directions from the centre."""
+    nearest: Ints
+    """A row per node: its neighbours."""
+    cosines: Floats
+
+
+def join_neighbours(embedded: Embedded, *, neighbours: int, seed: int) -> NeighbourGraph:
+    """Repeats count once, so that boilerplate does not become a sense."""
+    distinct = {embedded.vectors[row].tobytes(): row for row in np.flatnonzero(embedded.found)}
+    # Sorted by content, so that the order of the input changes nothing.
+    rows = np.array([distinct[content] for content in sorted(distinct)], dtype=np.intp)
+    vectors = embedded.vectors[np.random.default_rng(seed).permutation(rows)[:MOST_NODES]]
+    centre = vectors.sum(axis=0, dtype=np.float32) / max(len(vectors), 1)
+    nodes = directions(vectors, centre)
+    cosines = nodes @ nodes.T
+    np.fill_diagonal(cosines, -np.inf)
+    k = max(min(neighbours, len(nodes) - 1), 0)
+    nearest = cosines.argpartition(-k, axis=1)[:, len(nodes) - k :].copy()
+    return NeighbourGraph(embedded.encoder, centre, nodes, nearest, np.take_along_axis(cosines, nearest, 1))

@@ -1,0 +1,25 @@
+"""One target word's vectors."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wsd_core.arrays import Flags, Floats
+
+
+class Embedded(NamedTuple):
+    vectors: Floats
+    """A float16 row per context. It is zero where the target was not found."""
+    encoder: str
+    """Vectors can be compared only where this is the same."""
+
+    @property
+    def found(self) -> Flags:
+        return self.vectors.any(axis=1)
+
+
+def directions(vectors: Floats, centre: Floats | float = 0.0) -> Floats:
+    """Unit vectors from the centre. Leaving out what all occurrences share brings out how they differ."""
+    offsets = vectors.astype(np.float32) - centre
+    lengths = np.linalg.norm(offsets, axis=1, keepdims=True)
+    return np.divide(offsets, lengths, out=offsets, where=lengths > 0)

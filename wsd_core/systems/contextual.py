@@ -1,0 +1,55 @@
+"""Systems on a pretrained encoder's vectors: one induces senses without tags, the other learns from them."""
+
+from wsd_core.contextual.embedding import embed_targets
+from wsd_core.contextual.features import join_features
+from wsd_core.contextual.neighbours import join_neighbours
+from wsd_core.contextual.senses import induce_senses, weigh_senses
+from wsd_core.contextual.source import BACKENDS
+from wsd_core.mapping.clusters_to_senses import map_by_top_cluster
+from wsd_core.mapping.ridge import ridge_answers
+from wsd_core.stages import Parameter, Stage, System
+from wsd_core.systems.linear import LINEAR, PENALTY
+
+ENCODING = {
+    "encoder": Parameter("encoder", "auto", "a Hugging Face model's name or folder"),
+    "window": Parameter("window", 24, "the number of word pieces on each side of the target", low=1),
+    "layer": Parameter("layer", -3, "the highest of the encoder's layers to run"),
+    "backend": Parameter("backend", "auto", "what runs the encoder", choices=BACKENDS),
+}
+NEIGHBOURS = Parameter("neighbours", 5, "the number of an occurrence's neighbours", low=1)
+SEED = Parameter("seed", 0, "the seed", low=0)
+INDUCTION = {
+    "resolution": Parameter("resolution", 3.5, "Louvain's resolution", low=0.01, high=50),
+    "seed": SEED,
+    "senses": Parameter("senses", 0, "the number of senses (0: its own choice)", low=0, high=200),
+    "separation": Parameter("separation", 0.25, "the least gap in mean cosine between senses", low=0, high=2),
+    "min_share": Parameter("min_share", 0.02, "a sense's least share of the occurrences", low=0, high=1),
+}
+SHARPNESS = Parameter("sharpness", 8.0, "the factor on cosines in the softmax", low=0.1, high=100)
+LEXICAL = Parameter("lexical", 0.4, "the weight of the linear system's features", low=0)
+
+VECTORS = Stage("vectors", embed_targets, ["contexts"], ENCODING, scope="corpus")
+LIBRARIES = ["torch", "transformers"]
+
+CONTEXTUAL = System(
+    "contextual",
+    [
+        VECTORS,
+        Stage("neighbour_graph", join_neighbours, ["vectors"], {"neighbours": NEIGHBOURS, "seed": SEED}),
+        Stage("model", induce_senses, ["neighbour_graph"], INDUCTION),
+        Stage("clusters", weigh_senses, ["model", "vectors"], {"sharpness": SHARPNESS}),
+        Stage("answers", map_by_top_cluster, ["clusters", "training"]),
+    ],
+    libraries=[*LIBRARIES, "scikit-network"],
+)
+
+CONTEXTUAL_SUPERVISED = System(
+    "contextual-supervised",
+    [
+        VECTORS,
+        *(stage for stage in LINEAR.stages if stage.name != "answers"),
+        Stage("joined", join_features, ["vectors", "features"], {"lexical": LEXICAL}),
+        Stage("answers", ridge_answers, ["joined", "training"], {"penalty": PENALTY}, scope="siblings"),
+    ],
+    libraries=[*LIBRARIES, *LINEAR.libraries],
+)
