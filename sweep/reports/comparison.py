@@ -28,6 +28,13 @@ from wsd_core.evaluation.significance import (
 
 MEASURES = ("recall", "precision", *CLUSTER_MEASURES)
 UNITS = ("instance", "word")
+DIFFERENCE = ("difference", "low", "high", "p")
+"""The columns that hold the result of `paired_bootstrap`."""
+
+
+def difference_table(frame: pd.DataFrame, scores: Sequence[str] = ()) -> Table:
+    formats = dict.fromkeys(DIFFERENCE[:3], "+z.1f") | {"p": ".4f", "p_holm": ".4f"}
+    return Table(frame, [*scores, *DIFFERENCE[:3]], formats)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,10 +69,9 @@ class Comparison:
 
     def _tables(self) -> list[Table]:
         systems = self.systems.rename(columns={"tried": "settings tried", "score": self.measure})
-        formats = dict.fromkeys(["difference", "low", "high"], "+z.1f") | {"p": ".4f", "p_holm": ".4f"}
         return [
             Table(systems, [self.measure, "low", "high"], {"settings tried": ",d"}),
-            Table(self.pairs, ["difference", "low", "high"], formats),
+            difference_table(self.pairs),
         ]
 
     def _legend(self) -> str:
@@ -107,8 +113,8 @@ def compare(
     if resamples < 100:
         raise WsdError(f"{resamples} resamples are too few for a 95% interval. Use at least 100.")
 
-    credit = credit_at(grain, sensemap, encoding)
     gold, contenders = line_up(sources, key, encoding, clusters=of_clusters)
+    credit = credit_at(grain, sensemap, gold, encoding)
     if by == "word" and len(gold.rows_by_word) < 2:
         raise WsdError("These instances are all of one word, so words cannot be resampled.")
     items = [_items(contender, gold, credit, measure, by) for contender in contenders]
@@ -124,7 +130,7 @@ def compare(
             (contenders[a].name, contenders[b].name, *paired_bootstrap(items[a], items[b], seed, resamples))
             for a, b in combinations(range(len(items)), 2)
         ],
-        columns=["first", "second", "difference", "low", "high", "p"],
+        columns=["first", "second", *DIFFERENCE],
     )
     pairs["p_holm"] = holm(pairs["p"].to_numpy())
     return Comparison(systems, pairs, measure, by, len(gold.lines), len(gold.rows_by_word), resamples)
@@ -139,7 +145,7 @@ def _items(contender: Contender, gold: Gold, credit: Credit, measure: str, by: s
             measure_word([contender.answers[row] for row in rows], [tags[row] for row in rows])[measure]
             for rows in words
         ]
-        return scores * sizes, sizes
+        return np.array(scores) * sizes, sizes
     correct, attempted = earned_by_lines(contender.answers, tags, credit)
     out_of = attempted if measure == "precision" else np.ones(len(tags))
     if by == "instance":

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from matplotlib import colormaps, style
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, LogNorm
 from matplotlib.figure import Figure
@@ -53,11 +54,11 @@ def save_figure(figure: Figure, stem: Path) -> None:
 
 def legend_below(figure: Figure) -> None:
     """One entry for each label on any of the figure's axes."""
-    entries = {}
+    entries: dict[str, Artist] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
-    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=5)
+    figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=5)
 
 
 def similarity_figure(trials: Trials) -> Figure | None:
@@ -106,9 +107,9 @@ def _draw_effect(axes: Axes, trials: Trials, name: str) -> None:
     # Numbers can be thinned out, since the reader can tell the rest. Names cannot.
     step = math.ceil(len(effect) / _MOST_TICKS) if line else 1
     labels = effect.label[::step].tolist()
-    is_crowded = len(labels) * max(map(len, labels)) > 28
-    slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
-    axes.set_xticks(places[::step], labels, **slant)
+    axes.set_xticks(places[::step], labels)
+    if len(labels) * max(map(len, labels)) > 28:
+        axes.set_xticklabels(labels, rotation=35, ha="right", rotation_mode="anchor")
     axes.set(xlabel=name, xlim=(-0.5, len(effect) - 0.5))
 
 
@@ -162,8 +163,9 @@ def _cloud(axes: Axes, x: Floats, y: Floats) -> None:
         size, alpha = (18, 0.6) if len(x) < 500 else (7, 0.3)
         axes.scatter(x, y, size, BLUE, alpha=alpha, linewidths=0, label="a setting", rasterized=len(x) > 2000)
         return
-    # No more rows than half the distinct scores, or empty rows would stripe the picture.
-    counts, *edges = np.histogram2d(x, y, bins=(100, int(np.clip(len(np.unique(y)) // 2, 1, 60))))
+    # No more bins than half the distinct values, or empty ones would stripe the picture.
+    bins = [int(np.clip(len(pd.unique(values)) // 2, 1, most)) for values, most in ((x, 100), (y, 60))]
+    counts, *edges = np.histogram2d(x, y, bins)
     shades = ListedColormap(colormaps["Blues"](np.linspace(0.25, 1, 64)))
     cells = axes.pcolormesh(*edges, counts.T, cmap=shades, norm=LogNorm(1, max(10, counts.max())), rasterized=True)
     axes.use_sticky_edges = False

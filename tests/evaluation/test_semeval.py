@@ -70,5 +70,5 @@ def test_the_command(write, wsd_command):
     for name in ("fscore", "purity", "v_measure", "paired_f", "b_cubed", "ari", "supervised_recall"):
         assert found[name] == pytest.approx(1)
     assert found["unknown"] == [{"line": 5, "word": "w", "id": "4"}]
-    assert "| one per instance |" in wsd_command("score", *files, "--clusters", "--format", "markdown").stdout
+    assert " one per instance |" in wsd_command("score", *files, "--clusters", "--format", "markdown").stdout
     assert "--clusters" in wsd_command("score", *files, *mapping, fails=True).stderr

@@ -1,6 +1,9 @@
 import json
+from contextlib import suppress
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from wsd_core.errors import WsdError
 from wsd_core.evaluation.sensemap import Sensemap
@@ -110,6 +113,23 @@ def test_bad_input(write, key, sensemap, message):
     sensemap = sensemap and write("sensemap", *sensemap)
     with pytest.raises(WsdError, match=message):
         score_answers(write("answers", "w 1 a"), write("key", *key), grain="mixed", sensemap=sensemap)
+
+
+def test_files_that_do_not_belong_to_the_key_are_reported(write, caplog):
+    sensemap = write("sensemap", *HIERARCHY)
+    assert score_answers(write("answers"), write("key", *KEY), grain="coarse", sensemap=sensemap)["recall"] == 0
+    assert "none of the key's senses" in caplog.text
+    assert "none of the key's instances" in caplog.text
+
+
+@given(st.lists(st.sampled_from(["a", "b", "c", "2", "3", "0", "²", "!!", "\n", "\n"]), max_size=12))
+def test_any_sensemap_gives_credit_or_our_error(tmp_path_factory, fields):
+    path = tmp_path_factory.getbasetemp() / "sensemap"
+    path.write_text(" ".join(fields), encoding="utf-8")
+    with suppress(WsdError):
+        sensemap = Sensemap(path, "utf-8")
+        assert 0 <= sensemap.mixed("a", ["b", "c"]) <= 1
+        assert sensemap.mixed("a", ["a"]) == sensemap.coarse("a", ["a"]) == 1
 
 
 def test_the_command_reads_unsorted_crlf_files(write, wsd_command):

@@ -103,6 +103,11 @@ def _wordnet_pos(senses: Iterable[str]) -> str | None:
     return votes.most_common(1)[0][0] if votes else None
 
 
+def report_if_unanswered(path: str | Path, matched: Matched) -> None:
+    if not any(matched.answers):
+        log.warning("%s answers none of the key's instances. Is it empty, or for another corpus?", path)
+
+
 def report_lines(path: str | Path, lines: Sequence[KeyLine], what: str) -> None:
     if lines:
         shown = ", ".join(f"line {line.line} ({line.word} {line.id})" for line in lines[:3])

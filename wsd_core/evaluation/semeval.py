@@ -12,7 +12,7 @@ from wsd_core.contexts import Training
 from wsd_core.corpus.keys import KeyLine, read_key
 from wsd_core.errors import WsdError, alternatives
 from wsd_core.evaluation.clustering import CLUSTER_MEASURES, contingency
-from wsd_core.evaluation.gold import Gold, report_lines
+from wsd_core.evaluation.gold import Gold, report_if_unanswered, report_lines
 from wsd_core.evaluation.scores import Figures, Scores, group_by_pos
 from wsd_core.kernel import interpreted
 from wsd_core.mapping.clusters_to_senses import map_clusters
@@ -44,6 +44,7 @@ def score_clusters(
         raise WsdError(f"There is no way to choose named {choose}. {alternatives(choose, CHOICES)}")
     gold, lines = Gold.read(key, encoding), read_key(answers, encoding)
     matched = gold.match(lines)
+    report_if_unanswered(answers, matched)
     unknown, repeated = matched.unknown, matched.repeated
     mapping: dict[str, list[tuple[KeyLine, Listed]]] | None = None
     if mapping_key is not None:
@@ -88,7 +89,7 @@ def _mapping_instances(
         )
     seen = [line for line in gold.match(mapping.lines).answers if line]
     report_lines(path, seen, "instances that are also scored make the supervised figures too high")
-    instances = defaultdict(list)
+    instances = defaultdict[str, list[tuple[KeyLine, Listed]]](list)
     for rows in mapping.rows_by_word.values():
         for word in gold.words_of(mapping.lines[rows[0]]):
             instances[word] += [(mapping.lines[row], _listed(answers[row])) for row in rows]

@@ -1,10 +1,14 @@
 """Senseval's sense hierarchy, and the credit that an answer earns at each grain."""
 
+import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from wsd_core.corpus.decoding import read_text
 from wsd_core.errors import WsdError, alternatives
+from wsd_core.evaluation.gold import Gold
+
+log = logging.getLogger(__name__)
 
 Credit = Callable[[str, Sequence[str]], float]
 """What a label earns, given an instance's gold tags."""
@@ -12,7 +16,7 @@ Credit = Callable[[str, Sequence[str]], float]
 GRAINS = ("fine", "coarse", "mixed")
 
 
-def credit_at(grain: str, sensemap: str | Path | None, encoding: str | None = None) -> Credit:
+def credit_at(grain: str, sensemap: str | Path | None, gold: Gold, encoding: str | None = None) -> Credit:
     if grain not in GRAINS:
         raise WsdError(f"There is no grain named {grain}. {alternatives(grain, GRAINS)}")
     if grain == "fine":
@@ -20,6 +24,8 @@ def credit_at(grain: str, sensemap: str | Path | None, encoding: str | None = No
     if sensemap is None:
         raise WsdError(f"The {grain} grain needs the sense hierarchy. Name its file with --sensemap.")
     hierarchy = Sensemap(Path(sensemap), encoding)
+    if hierarchy.senses().isdisjoint(tag for line in gold.lines for tag in line.labels):
+        log.warning("%s names none of the key's senses, so this is the fine grain.", sensemap)
     return hierarchy.coarse if grain == "coarse" else hierarchy.mixed
 
 
@@ -41,6 +47,9 @@ class Sensemap:
                     "then for each ancestor its number of children and its id."
                 )
             self._listed.setdefault(fields[0], list(zip(map(int, counts), ancestors, strict=True)))
+
+    def senses(self) -> set[str]:
+        return {*self._listed, *(sense for ancestors in self._listed.values() for _, sense in ancestors)}
 
     def coarse(self, label: str, tags: Sequence[str]) -> float:
         """1 if the label shares its root with a gold tag."""

@@ -9,7 +9,7 @@ import numpy as np
 from wsd_core.arrays import Floats
 from wsd_core.corpus.keys import KeyLine, read_key
 from wsd_core.evaluation.credit import earned
-from wsd_core.evaluation.gold import Gold, Matched, report_lines
+from wsd_core.evaluation.gold import Gold, Matched, report_if_unanswered, report_lines
 from wsd_core.evaluation.scores import Figures, Scores, group_by_pos
 from wsd_core.evaluation.sensemap import Credit, credit_at
 from wsd_core.kernel import interpreted
@@ -25,7 +25,8 @@ def score_answers(
     encoding: str | None = None,
 ) -> Scores:
     """Precision, recall and coverage. The coarse and mixed grains need a `sensemap`."""
-    credit, gold = credit_at(grain, sensemap, encoding), Gold.read(key, encoding)
+    gold = Gold.read(key, encoding)
+    credit = credit_at(grain, sensemap, gold, encoding)
     matched = match_answers(read_key(answers, encoding), gold, answers)
     correct, attempted = earned_by_lines(matched.answers, [line.labels for line in gold.lines], credit)
     wasted = _wasted_by_word(matched.unknown + matched.repeated, gold)
@@ -41,6 +42,7 @@ def score_answers(
 def match_answers(lines: Sequence[KeyLine], gold: Gold, path: str | Path) -> Matched:
     """Match an answer file to the key, and report the lines that can earn nothing."""
     matched = gold.match(lines)
+    report_if_unanswered(path, matched)
     report_lines(path, matched.unknown, "answers for instances that are not in the key earn nothing")
     report_lines(path, matched.repeated, "second answers for an instance earn nothing")
     return matched

@@ -8,8 +8,10 @@ from sweep.corpora import Reading, read_corpus
 from sweep.executors import Executor, open_executor
 from sweep.reports.figures import house_style, save_figure
 from sweep.reports.paper import tables
+from sweep.reports.paper.graph_contexts import graph_contexts_table
+from sweep.reports.paper.outcomes import outcomes
+from sweep.reports.paper.per_word import per_word_table
 from sweep.reports.paper.published import CORPORA, GRIDS, PUBLISHED
-from sweep.reports.paper.side_experiments import graph_contexts_table, outcomes, per_word_table
 from sweep.reports.table import Table
 from sweep.run import sweep
 from sweep.store import Run

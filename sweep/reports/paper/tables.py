@@ -6,8 +6,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from sweep.reports.figures import GREEN, draw_similarity, legend_below
+from sweep.reports.paper.outcomes import Outcome
 from sweep.reports.paper.published import CORPORA, PUBLISHED
-from sweep.reports.paper.side_experiments import Outcome
 from sweep.reports.run_tables import word_scores
 from sweep.reports.table import Table
 from sweep.reports.trials import Trials
