@@ -1,0 +1,54 @@
+"""From any system's clusters to the senses that people are shown, and from a context's weights to its sense."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wsd_core.arrays import Floats, Ints
+from wsd_core.contextual.merging import merge_communities
+from wsd_core.errors import WsdError
+from wsd_core.induction.meaning import membership
+from wsd_core.induction.merging import MIN_SHARE
+from wsd_core.weights import Weights
+
+MOST_CLUSTERS = 1000
+
+
+class Decisions(NamedTuple):
+    """Per context."""
+
+    sense: Ints
+    """-1 where there is no evidence."""
+    confidence: Floats
+
+
+def group_clusters(clusters: Weights, vectors: Floats, senses: int | None) -> Ints:
+    """Each cluster's sense, largest first, or -1 if no context chose it. At most `senses`, merged by meaning."""
+    members = membership(clusters.top(), clusters.n_labels)
+    sizes = members.sum(axis=1)
+    used = np.flatnonzero(sizes)
+    if len(used) > MOST_CLUSTERS:
+        raise WsdError(
+            f"The system made {len(used):,} clusters, and at most {MOST_CLUSTERS:,} can be shown or merged. "
+            "Choose a setting that makes fewer."
+        )
+    sense = np.full(clusters.n_labels, -1)
+    if senses and len(used) > senses:
+        sense[used] = merge_communities((members @ vectors)[used], sizes[used], senses, 0.0, MIN_SHARE)
+    else:
+        sense[used] = np.argsort(-sizes[used], kind="stable").argsort()
+    return sense
+
+
+def decide(clusters: Weights, sense_of_cluster: Ints) -> Decisions:
+    """A context takes its heaviest cluster's sense. Confidence is that sense's part of the context's weight."""
+    n_rows = clusters.n_rows
+    senses = sense_of_cluster[clusters.labels]
+    kept = senses >= 0
+    row = np.repeat(np.arange(n_rows), np.diff(clusters.offsets))[kept]
+    offsets = row.searchsorted(np.arange(n_rows + 1)).astype(np.int32)
+    top = Weights(offsets, clusters.labels[kept], clusters.values[kept], clusters.n_labels).top()
+    sense = np.append(sense_of_cluster, -1)[top]
+    weight = clusters.values[kept].clip(0)
+    own, total = np.bincount(row, weight * (senses[kept] == sense[row]), n_rows), np.bincount(row, weight, n_rows)
+    return Decisions(sense, np.divide(own, total, out=np.zeros(n_rows), where=total > 0))

@@ -1,0 +1,86 @@
+"""Merging hubs that mean the same, until a handful of senses is left."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from wsd_core.arrays import Floats, Ints
+from wsd_core.induction.meaning import membership, unit_rows
+from wsd_core.weights import Weights
+
+FEWEST_SENSES, MOST_SENSES = 2, 8
+FEWEST_MEMBERS, MIN_SHARE = 3, 0.02
+REGROUPINGS = 4
+
+
+class Partition(NamedTuple):
+    labels: Ints
+    """Per context: its group, or -1."""
+    fewest_groups: int
+    fewest_members: float
+    """What later stages must preserve: so many groups of this size."""
+
+
+def merge_hubs(vectors: Floats, by_hub: Weights, *, senses: int, detail: float, min_share: float) -> Partition:
+    """Group contexts by hub, and merge the groups most alike, letting contexts change sides after each merge.
+
+    Unless `senses` gives the number, take the fewest groups that reach `detail` times the best modularity.
+    """
+    labels = np.full(len(vectors), -1)
+    placed = vectors.any(axis=1)
+    vectors, hubs = vectors[placed], by_hub.top()[placed]
+    floor = max(FEWEST_MEMBERS, min_share * len(vectors))
+    fewest, most = senses or FEWEST_SENSES, senses or MOST_SENSES
+    if hubs.max(initial=-1) >= 0:
+        path = list(_coarser_and_coarser(vectors, hubs, fewest, most, floor))
+        fit = np.array([_modularity(vectors, groups) for groups in path])
+        labels[placed] = path[np.flatnonzero(fit >= fit.max() - (1 - detail) * abs(fit.max()))[-1]]
+    return Partition(labels, fewest, floor)
+
+
+def _coarser_and_coarser(vectors: Floats, hubs: Ints, fewest: int, most: int, floor: float) -> Iterator[Ints]:
+    """The partitions on the way down that have at most `most` groups and no sliver, and the last one."""
+    seeds = membership(hubs, hubs.max() + 1) @ vectors
+    nearest = (vectors @ unit_rows(seeds).T).argmax(axis=1)
+    labels = np.unique_inverse(nearest).inverse_indices
+    while True:
+        labels = _regrouped(vectors, labels)
+        sizes = np.bincount(labels)
+        if len(sizes) <= fewest or (len(sizes) <= most and sizes.min() >= floor):
+            yield labels
+        if len(sizes) <= fewest:
+            return
+        # Small groups get the chance to find each other before they count as slivers.
+        sliver = floor if len(sizes) <= max(most, MOST_SENSES) else 0
+        gone, kept = _pair_to_merge(membership(labels, len(sizes)) @ vectors, sizes, sliver)
+        labels = np.where(labels == gone, kept, labels)
+        labels -= labels > gone
+
+
+def _pair_to_merge(sums: Floats, sizes: Ints, floor: float) -> tuple[int, int]:
+    """The groups whose members are most alike on average; but one smaller than `floor` goes first."""
+    means = sums / sizes[:, None]
+    likeness = means @ means.T
+    np.fill_diagonal(likeness, -np.inf)
+    gone = sizes.argmin() if sizes.min() < floor else likeness.max(axis=1).argmax()
+    return int(gone), int(likeness[gone].argmax())
+
+
+def _regrouped(vectors: Floats, labels: Ints) -> Ints:
+    """A few rounds of spherical k-means, none of which may empty a group."""
+    n_groups = labels.max() + 1
+    for _ in range(REGROUPINGS):
+        moved = (vectors @ unit_rows(membership(labels, n_groups) @ vectors).T).argmax(axis=1)
+        if np.array_equal(moved, labels) or not np.bincount(moved, minlength=n_groups).all():
+            break
+        labels = moved
+    return labels
+
+
+def _modularity(vectors: Floats, labels: Ints) -> float:
+    """Newman's modularity, of the graph that joins every two contexts by their cosine."""
+    sums = membership(labels, labels.max() + 1) @ vectors
+    links = sums @ sums.T - np.diag(np.bincount(labels))
+    links /= max(links.sum(), 1e-9)
+    return np.trace(links) - (links.sum(axis=1) ** 2).sum()
