@@ -32,17 +32,22 @@ class _Context(NamedTuple):
 def annotate(contexts: Contexts) -> Tokens:
     language = contexts.language
     require_known(language)
-    cut = [_cut(instance, language) for instance in contexts.instances]
-    offsets = np.cumsum([0, *(len(context.keys) for context in cut)], dtype=np.int32)
+    # Numbered context by context, so that the strings of all the tokens are never held at once.
     numbers: dict[str | WordType, int] = defaultdict(count().__next__)
-    keys = chain.from_iterable(context.keys for context in cut)
-    type_of = np.fromiter(map(numbers.__getitem__, keys), np.int32, offsets[-1])
+    rows, spans, marked = [], [], []
+    for keys, bounds, head in (_cut(instance, language) for instance in contexts.instances):
+        rows.append(_ints(map(numbers.__getitem__, keys)))
+        spans.append(bounds)
+        marked.append(head)
+    offsets = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    type_of, bounds = (np.concatenate([_ints([]), *arrays]) for arrays in (rows, spans))
     types = [word_type(language, key) if isinstance(key, str) else key for key in numbers]
 
     target = Target(contexts.word, language)
-    heads = np.empty(len(cut), np.int32)
-    for row, (keys_in_context, _, head) in enumerate(cut):
-        heads[row] = target.find([types[numbers[key]] for key in keys_in_context]) if head is None else head
+    heads = _ints(
+        target.find([types[number] for number in row.tolist()]) if head is None else head
+        for row, head in zip(rows, marked, strict=True)
+    )
 
     stops = stop_words(language)
     if contexts.stopwords is not None:
@@ -57,7 +62,6 @@ def annotate(contexts: Contexts) -> Tokens:
     form, forms = numbered([t.form for t in types])
     lemma, lemmas = numbered([t.lemma for t in types])
     tag, tags = numbered([t.tag for t in types])
-    bounds = np.concatenate([np.empty(0, np.int32), *(context.bounds for context in cut)])
     return Tokens(
         offsets,
         heads,
