@@ -27,9 +27,7 @@ def write_corpus(path, width):
     texts = [instance.text for instance in load_corpus("sample-tune").instances]
     paragraphs = []
     for _ in range(2000):
-        tokens = [
-            token for token in " ".join(draw.sample(texts, 2)).split() if token.rstrip("s.,") not in WORDS
-        ]
+        tokens = [token for token in " ".join(draw.sample(texts, 2)).split() if token.rstrip("s.,") not in WORDS]
         tokens = [draw.choice(WORDS) if draw.random() < TARGET_SHARE else token for token in tokens]
         paragraph = f"“{' '.join(tokens)}”"
         paragraphs.append(textwrap.fill(paragraph, width) + "\n\n" if width else paragraph + "\n")
