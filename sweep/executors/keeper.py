@@ -1,19 +1,19 @@
 """The keeper: a child process that is Ray's driver in our place.
 
 `ray.init` changes its process for good (environment, signal handlers, a cached token), and a driver that is
-killed leaves agents running. So the keeper calls it, serves a `RayPool` over a socket, and clears up when we
-die. We clear up when it does.
+killed leaves agents running. So the keeper calls it, and serves a `RayPool` over a socket. We clear up after
+it. If we die, it ends too, and a shell that it left waiting clears up.
 """
 
 import logging
 import os
 import shutil
-import signal
 import socket
 import subprocess
 import sys
 import threading
 import time
+from contextlib import ExitStack
 from functools import partial
 from multiprocessing.connection import Connection, Pipe
 from typing import TYPE_CHECKING, Any, NoReturn, cast
@@ -29,26 +29,28 @@ class Keeper:
     def __init__(self, workers: int | None, address: str | None) -> None:
         if address:
             _check_reachable(address)
-        self._folder, self._in_use = private_ray.make_folder()
-        self._connection, theirs = Pipe()
         self._awaiting_reply = False
-        if address:
-            environment, arguments = private_ray.QUIET | os.environ, {"address": address}
-        else:
-            environment, arguments = (
-                private_ray.environment(self._folder),
-                private_ray.init_arguments(workers),
-            )
-        with theirs:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, str(theirs.fileno()), str(os.getpid()), self._folder],
-                env=environment | {"PYTHONPATH": os.pathsep.join(sys.path)},
-                stdin=subprocess.DEVNULL,
-                stdout=2,
-                pass_fds=[theirs.fileno(), self._in_use],
-                start_new_session=True,
-            )
-        self._connection.send(arguments)
+        with ExitStack() as undo:
+            folder, in_use = private_ray.make_folder()
+            undo.callback(os.close, in_use)
+            undo.callback(shutil.rmtree, folder, ignore_errors=True)
+            self._connection, theirs = Pipe()
+            undo.callback(self._connection.close)
+            environment = private_ray.QUIET | os.environ if address else private_ray.environment(folder)
+            with theirs:
+                process = subprocess.Popen(
+                    [sys.executable, "-P", "-m", __name__, str(theirs.fileno()), str(os.getpid()), folder],
+                    env=environment | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                    stdin=subprocess.DEVNULL,
+                    stdout=2,
+                    pass_fds=[theirs.fileno(), in_use],
+                    start_new_session=True,
+                )
+            undo.callback(process.wait)
+            undo.callback(private_ray.end_session, process.pid)
+            # Counting the CPUs takes a while, which the keeper spends importing Ray.
+            self._connection.send({"address": address} if address else private_ray.init_arguments(workers))
+            self._undo = undo.pop_all()
 
     def pool(self) -> "RayPool":
         return cast("RayPool", _Proxy(self))
@@ -70,11 +72,7 @@ class Keeper:
         return reply
 
     def close(self) -> None:
-        private_ray.end_session(self._process.pid)
-        self._process.wait()
-        self._connection.close()
-        shutil.rmtree(self._folder, ignore_errors=True)
-        os.close(self._in_use)
+        self._undo.close()
 
 
 class _Proxy:
@@ -118,22 +116,20 @@ def _serve(connection: Connection) -> NoReturn:
 
 
 def _main(descriptor: str, parent: str, folder: str) -> None:
-    def clear_up() -> None:
-        private_ray.end_session(os.getpid())
-        shutil.rmtree(folder, ignore_errors=True)
-        os.killpg(os.getpid(), signal.SIGKILL)
-
     def watch_parent() -> None:
         while os.getppid() == int(parent):
             time.sleep(0.05)
-        clear_up()
+        os._exit(1)
 
+    # The shell's input closes however this process ends, and until then it costs nothing.
+    clear_up = [sys.executable, "-P", "-m", private_ray.__name__, folder]
+    _shell = subprocess.Popen(["/bin/sh", "-c", 'read line; exec "$@"', "sh", *clear_up], stdin=subprocess.PIPE)
     threading.Thread(target=watch_parent, daemon=True).start()
     os.set_inheritable(int(descriptor), False)
     try:
         _serve(Connection(int(descriptor)))
     finally:
-        clear_up()
+        os._exit(1)
 
 
 if __name__ == "__main__":

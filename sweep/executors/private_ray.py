@@ -9,6 +9,7 @@ import os
 import secrets
 import shutil
 import signal
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -66,16 +67,25 @@ def environment(folder: Path) -> dict[str, str]:
 
 
 def init_arguments(workers: int | None) -> dict[str, Any]:
-    from joblib import cpu_count
-
     return {
         "address": "local",
-        "num_cpus": workers or cpu_count(),
+        "num_cpus": workers or _usable_cpus(),
         "num_gpus": 0,
         "resources": {"TPU": 0},
         "include_dashboard": False,
         "object_store_memory": OBJECT_STORE_BYTES,
     }
+
+
+def _usable_cpus() -> int:
+    """Those of this job or container, which may be fewer than its host's."""
+    before = set(os.environ)
+    from joblib import cpu_count
+
+    # Importing joblib sets a variable, and a notebook's environment must stay as it was.
+    for name in set(os.environ) - before:
+        del os.environ[name]
+    return cpu_count()
 
 
 def end_session(session: int) -> None:
@@ -91,3 +101,9 @@ def _runs_in(pid: int, session: int) -> bool:
         return os.getsid(pid) == session and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
     except (OSError, psutil.Error):
         return False
+
+
+if __name__ == "__main__":
+    # Run in the keeper's session, once the keeper has ended.
+    end_session(os.getsid(0))
+    shutil.rmtree(sys.argv[1], ignore_errors=True)
