@@ -139,6 +139,12 @@ def write_study(
     """The finished study, whose finalists carry their role and test score."""
     chosen = selection.dropna(subset="trial").drop_duplicates("trial", keep="last").set_index("trial")
     about: dict[str, Any] = {"settings": len(trials)}
+    for label, rows in (
+        ("tuned", chosen[chosen.role == "tuned"]),
+        ("selected on the test data", chosen[chosen.selected]),
+    ):
+        for trial, score in rows.test_score.dropna().items():
+            about[label] = f"trial {trial}, test {experiment.objectives.main} {score:.1%}"
     if len(trials) > MOST_TRIALS:
         about["shown"] = (
             f"{MOST_TRIALS:,} of the {len(trials):,} trials: the finalists, the best {BEST_TRIALS:,}, "
