@@ -14,6 +14,8 @@ from wsd_core.induction.sense_words import SenseWords
 from wsd_core.text.tokens import Tokens
 
 N_TYPICAL, N_EXAMPLES, N_DECIDING = 15, 3, 4
+KEENEST = 10
+"""No word counts as more than so many times commoner in its sense: a frequent word reads better than a rare."""
 FAINT = 0.2
 """A word that counts less than this part of a context's strongest did not decide it."""
 
@@ -24,7 +26,12 @@ def typical_words(bags: Bags, sense: Ints) -> list[list[int]]:
     counts, sizes = (members @ bags.matrix.sign()).toarray(), members.sum(axis=1)[:, None]
     inside = counts / sizes
     outside = (counts.sum(axis=0) - counts + 0.5) / (sizes.sum() - sizes + 1)
-    score = inside * np.log1p(inside / outside) * (counts > 1) * ((inside > outside) | (len(sizes) == 1))
+    score = (
+        inside
+        * np.log1p(inside / (outside + inside / KEENEST))
+        * (counts > 1)
+        * ((inside > outside) | (len(sizes) == 1))
+    )
     score *= score.argmax(axis=0) == np.arange(len(score))[:, None]
     return [[int(w) for w in np.argsort(-row, kind="stable")[:N_TYPICAL] if row[w] > 0] for row in score]
 

@@ -10,7 +10,7 @@ from wsd_core.graph.cooccurrence import Graph, count_cooccurrences, rank_words
 from wsd_core.graph.tree import grow_tree
 from wsd_core.text.tokens import ContentWords
 
-WORDS_SHOWN = 56
+WORDS_SHOWN, HUBS_PER_SENSE = 56, 3
 
 
 class Branch(NamedTuple):
@@ -25,7 +25,7 @@ class Branch(NamedTuple):
 def hub_tree(words: ContentWords, sense: Ints, typical: list[list[int]], hubs: Collection[str]) -> list[Branch]:
     """HyperLex's spanning tree of each sense's typical words, over that sense's contexts.
 
-    A sense's hubs are its first word and those of the system's `hubs` that are typical of it.
+    A sense's hubs are its first word, and the most typical of the system's `hubs`.
     """
     shown = [lemmas[: max(3, WORDS_SHOWN // len(typical))] for lemmas in typical]
     owner = np.full(len(words.lemmas), -2)
@@ -34,7 +34,8 @@ def hub_tree(words: ContentWords, sense: Ints, typical: list[list[int]], hubs: C
     kept = np.flatnonzero(owner[words.lemma] == np.repeat(sense, np.diff(words.offsets)))
     own = ContentWords(kept.searchsorted(words.offsets), words.lemma[kept], words.distance[kept], words.lemmas)
     counts = count_cooccurrences(rank_words(own, min_content_words=0), min_shared=1, min_frequency=1)
-    roots = [w for lemmas in shown for w in lemmas if w == lemmas[0] or words.lemmas[w] in hubs]
+    candidates = [[w for w in lemmas if w == lemmas[0] or words.lemmas[w] in hubs] for lemmas in shown]
+    roots = [word for lemmas in candidates for word in lemmas[:HUBS_PER_SENSE]]
     root_vertices = np.flatnonzero(np.isin(counts.vertices, roots)).astype(np.int32)
     parent = grow_tree(Graph(counts, len(counts.edges.weight)), root_vertices).parent.tolist()
     frequency = dict(zip(counts.vertices.tolist(), counts.frequency.tolist(), strict=True))

@@ -25,5 +25,6 @@ def scaled_graph(words: ContentWords) -> Graph:
 def frequent_hubs(graph: Graph) -> Ints:
     """Many more hubs than senses, since merging can join two but never part one."""
     (hubs,), _ = pick_hubs(graph, min_neighbours=np.array([1]), max_mean_weight=np.ones(1), min_share=np.zeros(1))
-    # Contexts of a word or two link nothing, and then every word stands for itself.
-    return hubs[:MAX_HUBS] if len(hubs) > 1 else np.arange(min(graph.n_vertices, MAX_HUBS), dtype=np.int32)
+    # One very common word can bar all the others, so the most frequent of those make up the number.
+    others = np.setdiff1d(np.arange(min(graph.n_vertices, MAX_HUBS), dtype=np.int32), hubs)
+    return np.concatenate([hubs, others])[:MAX_HUBS]

@@ -52,6 +52,6 @@ function markedUp(line, reach = Infinity) {
   const before = start <= reach ? nodes(0, start)
     : ["…", ...nodes(Math.min(start, Math.max(start - reach, characters.indexOf(" ", start - reach))), start)];
   const after = characters.length - end <= reach ? nodes(end, characters.length)
-    : [...nodes(end, Math.max(characters.lastIndexOf(" ", end + reach), end + 1)), " …"];
+    : [...nodes(end, Math.max(characters.lastIndexOf(" ", end + reach), end + 1)), "\u00a0…"];
   return [before, element("b", {}, text(start, end)), after];
 }

@@ -89,7 +89,7 @@ function fit() {
   const { x, y, width, height } = canvas.getBBox();
   look(x, y, width, height);
   // A small tree is not blown up to fill the panel.
-  zoom(Math.max(1.06, Math.min(svg.clientWidth / width, svg.clientHeight / height) / 1.15));
+  zoom(Math.max(1.06, Math.min(svg.clientWidth / width, svg.clientHeight / height)));
 }
 
 $("zoom-in").onclick = () => zoom(1 / 1.3);
@@ -106,4 +106,5 @@ svg.onwheel = (event) => {
   zoom(Math.exp(event.deltaY / 300));
 };
 drawTree();
+svg.style.height = `${canvas.getBBox().height + 2 * LEAF_HEIGHT}px`;
 fit();
