@@ -17,9 +17,7 @@ MAX_DIRECT_UNKNOWNS = 2000
 """Beyond this, a Gram matrix costs more than conjugate gradients, whose memory grows only with the data."""
 
 
-def ridge_answers(
-    features: "Floats | csr_array", training: Training, *, penalty: Floats
-) -> tuple[list[Weights], Ints]:
+def ridge_answers(features: "Floats | csr_array", training: Training, *, penalty: Floats) -> tuple[list[Weights], Ints]:
     """Answer each test context's best-scoring sense, per penalty. `features` has a row per context.
 
     Each sense's share of an instance's tags is regressed on the features, with an unpenalised intercept.
