@@ -34,10 +34,12 @@ def mark_as_users(module: str) -> None:
 
 def is_users(module: str | None) -> bool:
     package = (module or "__main__").partition(".")[0]
-    if package in OUR_PACKAGES or package in sys.stdlib_module_names:
+    if package in OUR_PACKAGES:
         return False
     if package == "__main__" or package in _named_by_user:
         return True
+    if package in sys.stdlib_module_names:
+        return False
     loaded = sys.modules.get(package)
     spec = getattr(loaded, "__spec__", None) if loaded else importlib.util.find_spec(package)
     place = spec and (spec.origin or next(iter(spec.submodule_search_locations or ()), None))

@@ -30,7 +30,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             # As state, not as arguments, so that modules may refer to each other.
             members = {name: member for name, member in vars(value).items() if name not in NOT_SENT}
             if "__path__" in members:
-                members["__path__"] = []
+                members["__path__"] = list(value.__path__)  # A namespace package's is tied to our importer.
             return _empty_module, (value.__name__,), members
         if isinstance(value, CACHED_FUNCTION) and is_users(value.__module__):
             return _cached, (value.__wrapped__, value.cache_parameters())

@@ -2,11 +2,13 @@
 
 import importlib
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
 
+from sweep import user_code
 from sweep.executors.parcels import pack
 from sweep.user_code import code_digest
 from wsd_core.errors import WsdError
@@ -185,6 +187,12 @@ def test_the_digest_of_a_cell(text, one, other):
     assert digests[0] == digests[1] != digests[2]
 
 
+def test_a_module_that_is_named_like_a_standard_one(monkeypatch):
+    monkeypatch.setattr(user_code, "_named_by_user", set())
+    user_code.mark_as_users("trace")
+    assert len({code_digest(cell(f"__name__ = 'trace'\ndef f(): return {number}")) for number in (1, 2)}) == 2
+
+
 def test_what_cannot_be_described_is_never_reused_nor_sent(caplog):
     function = cell("import threading\nLOCK = threading.Lock()\ndef f(): return LOCK")
     assert code_digest(function) != code_digest(function)
@@ -195,4 +203,6 @@ def test_what_cannot_be_described_is_never_reused_nor_sent(caplog):
 
 def test_a_parcel_runs_where_the_files_are_missing(load):
     code = "import sys; from sweep.executors.parcels import unpack; print(unpack(sys.stdin.buffer.read())())"
-    assert python(code, pack(load())) == str(sum(NUMBERS) + 123)
+    parcel = pack(load())
+    shutil.rmtree(sys.path[0])
+    assert python(code, parcel) == str(sum(NUMBERS) + 123)
