@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sweep.experiment import ExperimentSource
 
-NO_TAGS, MAPPING, SEEDS, SUPERVISED = "no tags", "mapping only", "a few seeds", "full supervision"
+NO_TAGS, MAPPING, SEEDS, SUPERVISED = "no tags", "mapping only", "tagged seeds", "full supervision"
 
 
 class Track(NamedTuple):
@@ -21,7 +21,7 @@ class Track(NamedTuple):
 TRACKS = (
     Track("S3LS nouns", "s2ls:n", "s3ls:n", ""),
     Track("S3LS all words", "s2ls", "s3ls", "-all"),
-    Track("SemEval-2010", "s2ls", "semeval2010", "-semeval", by_clusters=True),
+    Track("SemEval-2010", "s2ls", "semeval2010", "-clusters", by_clusters=True),
 )
 
 
@@ -63,10 +63,10 @@ ENTRANTS = (
     ),
     Entrant("louvain", MAPPING, for_clusters=_grid("louvain", resolution=[0.5, 1.0, 2.0], decay=[0.0, 0.8])),
     Entrant("chinese-whispers", MAPPING, for_clusters=_grid("chinese-whispers", p1=[2, 3], decay=[0.0, 0.8])),
-    Entrant("senses", MAPPING, experiment=_grid("senses")),
+    Entrant("senses", MAPPING, experiment=_grid("senses"), for_clusters=_grid("senses", detail=[0.6, 0.8, 1.0])),
     Entrant("knn", SUPERVISED),
     Entrant("bootstrap", SEEDS),
     Entrant("linear", SUPERVISED),
-    Entrant("contextual", MAPPING, pretrained=True),
+    Entrant("contextual", MAPPING, pretrained=True, for_clusters="contextual-clusters"),
     Entrant("contextual-supervised", SUPERVISED, pretrained=True),
 )

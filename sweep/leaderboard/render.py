@@ -32,15 +32,10 @@ _CLUSTER_SCORES = (
 def render(board: pd.DataFrame, style: Literal["text", "markdown", "latex"] = "text") -> str:
     """The table, and under it the citations and the reasons why systems were not run."""
     numbers, notes = board.note.factorize()
+    low, high = ((100 * board[end]).map("{:.1f}".format) for end in ("low", "high"))
     shown = board.assign(
-        interval=[
-            None if pd.isna(low) else f"{100 * low:.1f}-{100 * high:.1f}"
-            for low, high in zip(board.low, board.high, strict=True)
-        ],
-        remark=[
-            f"{status} ({number + 1})" if number >= 0 else None
-            for status, number in zip(board.status, numbers, strict=True)
-        ],
+        interval=(low + "-" + high).where(board.low.notna()),
+        remark=(board.status + [f" ({number + 1})" for number in numbers]).where(numbers >= 0),
     )
     table = Table(
         shown[list(_HEADINGS)].rename(columns=_HEADINGS).dropna(axis="columns", how="all"),

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wsd_core.arrays import Flags, Floats, Ints
+from wsd_core.arrays import Array, Flags, Floats, Ints
 from wsd_core.graph.cooccurrence import Graph
 from wsd_core.graph.hubs import TOLERANCE, hubs_among
 from wsd_core.graph.strengths import strengths
@@ -27,7 +27,7 @@ class Ranking(NamedTuple):
 def rank_vertices(graph: Graph, words: ContentWords, *, by: str) -> Ranking:
     """Rank by frequency, by PageRank (Agirre et al. 2006), or by nearness: the sum of 1 / distance."""
     counts = graph.counts
-    merit: Floats
+    merit: Array
     if by == "frequency":
         merit = counts.frequency.astype(float)
     elif by == "nearness":

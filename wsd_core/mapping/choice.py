@@ -21,7 +21,8 @@ def map_as_chosen(
         chosen = mapping == name
         index[chosen] = len(answers)
         if name == "ridge":
-            found, numbers = ridge_answers(_unit_rows(clusters), training, penalty=penalty[chosen])
+            vectors = _unit_rows(clusters.rows(0, training.n_train + training.n_test))
+            found, numbers = ridge_answers(vectors, training, penalty=penalty[chosen])
             index[chosen] += numbers
             answers += found
         else:
