@@ -25,6 +25,8 @@ def run():
     peer_seconds, our_seconds = seconds(with_nltk), seconds(with_ours)
     for peer, ours in zip(read["peer"], read["ours"], strict=True):
         tagged = [(ours.text[token.start : token.end], token.tag) for token in ours.tokens]
-        assert (ours.senses, tagged) == (peer.senses, peer.context), ours.id
+        # NLTK gives a word without a tag as a bare string.
+        theirs = [(token, "X") if isinstance(token, str) else token for token in peer.context]
+        assert (ours.senses, tagged) == (peer.senses, theirs), ours.id
     note = f"{len(read['ours']):,} instances, with the same senses, tokens and tags"
     yield Comparison("read line.pos", "NLTK SensevalCorpusReader", peer_seconds, our_seconds, goal=2, note=note)

@@ -53,7 +53,7 @@ def corpora(draw, is_xml):
         )
         instances.append(
             Instance(
-                id=f"{draw(labels)}{number}",
+                id=f"{draw(names)}{number}",
                 word="hot dog",
                 text=composed(f"{before}dog{after}"),
                 split=split,

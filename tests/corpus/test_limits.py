@@ -2,6 +2,7 @@ import gzip
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
 
 from wsd_core.corpus import limits
@@ -35,6 +36,13 @@ def test_a_huge_file_is_refused_unread(write):
 
 def test_a_small_archive_of_a_huge_file_is_refused(write):
     assert "more than 512 MiB" in refusal(write("a.csv.gz", gzip.compress(b"a" * 2**24) * 500))
+
+
+def test_a_parquet_files_repeated_text_counts_every_time(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 2**20)
+    pd.DataFrame({"word": "bank", "text": ["bank " * 400] * 1000}).to_parquet(tmp_path / "a.parquet")
+    with pytest.raises(WsdError, match="more than 1 MiB"):
+        load_corpus(tmp_path / "a.parquet")
 
 
 def test_too_many_contexts_in_a_senseval_file_are_refused_unparsed(write):

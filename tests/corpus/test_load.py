@@ -90,6 +90,11 @@ def test_a_corpus_without_a_split_gets_a_seeded_stratified_one():
     assert load_corpus(with_another_word, seed=4).instances[len(frame) :] == corpus.instances
 
 
+def test_words_that_differ_only_in_case_are_pointed_out():
+    corpus = load_corpus(pd.DataFrame({"word": ["bank", "Bank"], "text": "t", "senses": "x", "split": "test"}))
+    assert corpus.notes == ("DataFrame: 'bank' and 'Bank' are taken as two target words.",)
+
+
 def test_language_and_stop_words(write, senseval):
     path = write("a.xml", senseval({"banco": {"1": "x"}}).replace("english", "sp"))
     assert load_corpus(path).language == "es"

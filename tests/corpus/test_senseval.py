@@ -57,9 +57,9 @@ def test_documents(read, source, document):
 
 
 def test_tagged_tokens(read):
-    instance = read("""<s snum="1"/> <wf pos='"'>&amp;</wf> <head> <wf pos="NNS" lemma="bank">banks</wf></head>""")
-    assert (instance.text, instance.head) == ("& banks", (2, 7))
-    assert instance.tokens == (TaggedToken(0, 1, '"'), TaggedToken(2, 7, "NNS", "bank"))
+    instance = read("""<s snum="1"/> <wf pos='"'>&amp;</wf> <head> <wf pos="NNS" lemma="bank">banks</wf></head> so""")
+    assert (instance.text, instance.head) == ("& banks so", (2, 7))
+    assert instance.tokens == (TaggedToken(0, 1, '"'), TaggedToken(2, 7, "NNS", "bank"), TaggedToken(8, 10, "X"))
 
 
 def test_declared_entities_are_neither_expanded_nor_opened(read, write):

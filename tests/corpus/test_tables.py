@@ -105,6 +105,7 @@ def test_russe(write):
         ("a.csv", "word,text,id\nbank,t,1\nbank,u,1\n", "line 3: bank has a second instance"),
         ("a.csv", "word,text,target_start,target_end\nbank,t,0,4\n", "line 2: the row puts the target"),
         ("a.csv", 'word,text,tagged_tokens\nbank,t,"[[0,4,""NN"",null]]"\n', "line 2: .*do not fit"),
+        ("a.csv", "", "is empty"),
         ("a.csv", "word,text\n", "has no instances"),
         ("a.jsonl", '{"word": "bank", "text": "t"}\n{"word": ', "line 2: .* is no JSON object"),
         ("a.jsonl", '{"word": ["bank"], "text": "t"}', "line 1: .*where one value belongs"),

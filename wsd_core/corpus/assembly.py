@@ -109,10 +109,11 @@ class _Keys:
         ]
 
     def _labels(self, instance: Instance) -> tuple[str, ...]:
-        lines = _lines_of_word(self._by_id(instance.split).get(instance.id, []), instance.word)
+        name = key_word(instance.id)
+        lines = _lines_of_word(self._by_id(instance.split).get(name, []), instance.word)
         if not lines:
             return ()
-        self._found.add((instance.split, instance.id))
+        self._found.add((instance.split, name))
         first_path, first = lines[0]
         for path, line in lines[1:]:
             if set(line.labels) != set(first.labels):

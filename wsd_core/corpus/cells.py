@@ -32,7 +32,7 @@ def as_text(cell: object) -> str:
 
 
 def as_name(cell: object) -> str:
-    return composed(as_text(cell)).strip()
+    return "" if cell is None else composed(as_text(cell)).strip()
 
 
 def as_list(cell: object) -> tuple[str, ...] | None:

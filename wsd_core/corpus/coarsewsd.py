@@ -13,7 +13,7 @@ def read_coarsewsd(path: Path, encoding: str | None) -> Reading:
     """A line of data is the target's token number, a tab and the text. The gold file has a tag a line."""
     word, part = path.resolve().parent.name, path.name.partition(".")[0]
     lines = _lines(path, encoding)
-    instances = []
+    instances: list[Instance] = []
     for (number, line), senses in zip(lines.items(), _senses(path, len(lines), encoding), strict=True):
         offset, *tokens = line.split()
         if not (offset.isdecimal() and len(offset) < 10 and int(offset) < len(tokens)):

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import IO, TextIO
+from typing import IO, TextIO, cast
 
 from wsd_core.corpus import limits
 from wsd_core.errors import WsdError
@@ -86,7 +86,7 @@ def _opened(path: Path | str) -> Iterator[IO[bytes]]:
         raise WsdError(f"{path}: {error.strerror}. Check the path.") from None
     try:
         with source as stream:
-            yield stream
+            yield cast("IO[bytes]", stream)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise WsdError(f"{path}: is no complete gzip file ({error}). Compress it again.") from None
     except UnicodeError as error:

@@ -105,8 +105,12 @@ def _write_delimited(records: list[Record], path: Path) -> None:
     # Without the byte-order mark, Excel reads a CSV file in the local code page.
     with path.open("w", encoding="utf-8-sig" if is_csv else "utf-8", newline="") as file:
         # Quoted, so that a spreadsheet that divides at semicolons finds no formula inside a text.
-        quoting = csv.QUOTE_ALL if is_csv else csv.QUOTE_MINIMAL
-        writer = csv.writer(file, delimiter="," if is_csv else "\t", quoting=quoting, lineterminator="\n")
+        writer = csv.writer(
+            file,
+            delimiter="," if is_csv else "\t",
+            quoting=csv.QUOTE_ALL if is_csv else csv.QUOTE_MINIMAL,
+            lineterminator="\n",
+        )
         writer.writerow(records[0])
         writer.writerows([defused(_cell(name, value)) for name, value in record.items()] for record in records)
 

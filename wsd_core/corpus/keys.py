@@ -56,20 +56,21 @@ def _weighted(field: str, path: Path | str, number: int) -> tuple[str, float | N
 
 
 def write_key(path: Path, lines: Iterable[KeyLine]) -> None:
-    """Write lines that `read_key` reads back. A space in a target word becomes an underscore."""
+    """Write lines that `read_key` reads back. A space in a word or an id becomes an underscore."""
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
         for line in lines:
-            for field in (line.id, *line.labels):
+            word, name = key_word(line.word), key_word(line.id)
+            for field in (word, name, *line.labels):
                 if field.split() != [field] or "!!" in field:
                     raise WsdError(f"A key file cannot hold {field!r}. Rename it, with no space or `!!`.")
             weights = line.weights or (None,) * len(line.labels)
             labels = map(_written, line.labels, weights)
-            print(key_word(line.word), line.id, *labels, file=file)
+            print(word, name, *labels, file=file)
 
 
-def key_word(word: str) -> str:
-    """A target word as the first field of a line."""
-    return "_".join(word.split())
+def key_word(name: str) -> str:
+    """A word or an id as one field of a line."""
+    return "_".join(name.split())
 
 
 def _written(label: str, weight: float | None) -> str:

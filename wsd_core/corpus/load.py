@@ -1,10 +1,8 @@
 """From a name, a path or a DataFrame to a corpus."""
 
-import gc
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,9 +18,12 @@ from wsd_core.corpus.splitting import settle_splits
 from wsd_core.corpus.table_files import frame_rows
 from wsd_core.corpus.tables import read_table
 from wsd_core.errors import WsdError, alternatives
+from wsd_core.garbage import collector_paused
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_SUFFIXED = re.compile(r"(.+):([nvar])")
 
 
 def load_corpus(
@@ -41,7 +42,7 @@ def load_corpus(
     >>> load_corpus("sample-tune:n")
     <Corpus sample-tune:n: 198 instances, language en>
     """
-    with _without_garbage_collection():
+    with collector_paused():
         corpus = source if isinstance(source, Corpus) else _read(source, encoding, seed)
     if stopwords is not None:
         corpus = replace(corpus, stopwords=read_stopwords(stopwords, encoding))
@@ -63,7 +64,7 @@ def read_instances(
     kind = None if str(path) == "-" else format_of(Path(path), encoding)
     if kind is None:
         return None
-    with _without_garbage_collection():
+    with collector_paused():
         return read_file(
             Path(path), kind, encoding=encoding, text_column=text_column, word=word, targets=targets
         ).instances
@@ -75,30 +76,29 @@ def read_stopwords(path: Path | str, encoding: str | None = None) -> frozenset[s
     return frozenset(re.findall(r'[^\s,;"]+', text))
 
 
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """Readers make no cycles, and looking for them among so many new tuples would double their time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 def _read(source: "str | Path | DataFrame", encoding: str | None, seed: int) -> Corpus:
     if isinstance(source, str | Path):
         name, assembly = str(source), _read_named(source, encoding)
     else:
         name, assembly = "DataFrame", _read_frame(source)
-    if not assembly.instances:
-        raise WsdError(f"{name}: has no instances. A suffix such as :n needs words named like bank.n.")
-    [(word, count)] = Counter(instance.word for instance in assembly.instances).most_common(1)
-    limits.check_context_count(name, word, count)
+    counts = Counter(instance.word for instance in assembly.instances)
+    if not counts:
+        hint = "A suffix such as :n needs words named like bank.n." if _SUFFIXED.fullmatch(name) else "Is it empty?"
+        raise WsdError(f"{name}: has no instances. {hint}")
+    limits.check_context_count(name, *counts.most_common(1)[0])
     instances, notes = settle_splits(assembly.instances, assembly.has_split, seed)
-    notes = [f"{name}: {note}" for note in assembly.notes + notes]
+    notes = [f"{name}: {note}" for note in assembly.notes + notes + _near_twins(counts)]
     return Corpus(name, tuple(instances), assembly.language or "en", notes=tuple(notes))
+
+
+def _near_twins(words: Iterable[str]) -> list[str]:
+    """`Bank` beside `bank` is a slip more often than not, though German means both `Essen` and `essen`."""
+    first: dict[str, str] = {}
+    return [
+        f"{twin!r} and {word!r} are taken as two target words."
+        for word in words
+        if (twin := first.setdefault(word.casefold().rstrip("."), word)) != word
+    ]
 
 
 def _read_frame(frame: "DataFrame") -> Assembly:
@@ -110,7 +110,7 @@ def _read_frame(frame: "DataFrame") -> Assembly:
 
 
 def _read_named(source: str | Path, encoding: str | None) -> Assembly:
-    suffixed = re.fullmatch(r"(.+):([nvar])", str(source))
+    suffixed = _SUFFIXED.fullmatch(str(source))
     name, pos = (suffixed[1], suffixed[2]) if suffixed else (str(source), None)
     if isinstance(source, str) and name in DATASETS:
         return registry.read(DATASETS[name], pos)

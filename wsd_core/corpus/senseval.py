@@ -18,7 +18,7 @@ _INSTANCE = re.compile(r"<instance\b")
 _ANSWER = re.compile(rf"<answer\b[^<>]*\ssenseid{VALUE}")
 _CONTEXT = re.compile(r"<context\b[^<>]*>")
 _HEAD = re.compile(r"<head\b[^<>]*>")
-_TAGGED_WORD = re.compile(r"<wf\b([^<>]*)>([^<]*)</wf>")
+_TOKEN = re.compile(r"<(wf\b[^<>]*)>([^<]*)</wf>|<[^<>]*>|([^\s<]+)")
 _NUMBERED_SENTENCE = re.compile(r"(bnc_\w{3}|\w+\.(?:mrg|cmb))_\d+")
 _PLACEHOLDERS = ("", "?", "???", "NOTAG")
 _LANGUAGES = {
@@ -145,18 +145,23 @@ def _context(markup: str) -> Context:
 
 
 def _tagged_context(before: str, target: str, after: str) -> Context:
-    words = _TAGGED_WORD.findall(before)
+    words = _words(before)
     first = len(words)
-    words += _TAGGED_WORD.findall(target)
+    words += _words(target)
     last = len(words) - 1
-    words += _TAGGED_WORD.findall(after)
-    markup = before + target + after
-    if last < first or len(words) != markup.count("<wf"):
-        raise Malformed('has a broken <wf>. Write each token as <wf pos="TAG">word</wf>.')
+    words += _words(after)
     descriptions, forms = zip(*words, strict=True)
     tags, lemmas = zip(*map(_tag_and_lemma, descriptions), strict=True)
-    text, tokens = joined_tokens(list(map(unescape, forms)) if "&" in markup else forms, tags, lemmas)
+    text, tokens = joined_tokens(list(map(unescape, forms)), tags, lemmas)
     return text, (tokens[first].start, tokens[last].end), tokens
+
+
+def _words(markup: str) -> list[tuple[str, str]]:
+    """Each token's <wf> tag and form. The taggers left a few words outside any, and their tag is empty."""
+    words = [(tag, form or bare) for tag, form, bare in _TOKEN.findall(markup) if tag or bare]
+    if sum(1 for tag, _ in words if tag) != markup.count("<wf"):
+        raise Malformed('has a broken <wf>. Write each token as <wf pos="TAG">word</wf>.')
+    return words
 
 
 @lru_cache(maxsize=2**16)

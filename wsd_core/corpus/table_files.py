@@ -4,7 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,13 +49,14 @@ def delimited_rows(path: Path | str, text: str, wanted: Collection[str]) -> Iter
     where = f"line {skipped + 1}"
     try:
         for cells in reader:
-            if any(cell.strip() for cell in cells[len(header) :]):
+            if "".join(cells[len(header) :]).strip():
                 raise WsdError(
                     f"{path}, {where}: has {len(cells)} cells under {len(header)} column names. "
                     f"Put text that holds {delimiter!r} in double quotes."
                 )
             cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
-            yield where, dict(zip(header, cells + [""] * len(header), strict=False))
+            if cells:
+                yield where, dict(zip_longest(header, cells[: len(header)], fillvalue=""))
             where = f"line {skipped + reader.line_num + 1}"
     except csv.Error as error:
         raise WsdError(
@@ -75,6 +76,8 @@ def _header(path: Path | str, lines: Iterator[str], wanted: Collection[str]) -> 
                 if twice := [name for name in dict.fromkeys(header) if name and header.count(name) > 1]:
                     raise WsdError(f"{path}, line {number}: two columns are named {twice[0]}. Rename one.")
                 return number, delimiter, names
+    if not first:
+        raise WsdError(f"{path}: is empty, or starts with {_TITLE_LINES} blank lines. Save it again.")
     raise WsdError(
         f"{path}: no column is named {' or '.join(wanted)}; the file starts with {first[:100]!r}. "
         "Name the columns in its first line."
@@ -108,6 +111,10 @@ def json_rows(path: Path | str, text: str) -> Iterator[Row]:
 
 
 def parquet_rows(path: Path) -> Iterator[Row]:
+    return _numbered(_parquet_records(path))
+
+
+def _parquet_records(path: Path) -> Iterator[Mapping[object, object]]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -115,7 +122,12 @@ def parquet_rows(path: Path) -> Iterator[Row]:
         with pq.ParquetFile(path) as file:
             groups = map(file.metadata.row_group, range(file.num_row_groups))
             limits.check_file_size(path, sum(group.total_byte_size for group in groups))
-            yield from _numbered(record for batch in file.iter_batches(256) for record in batch.to_pylist())
+            # The stated size counts a repeated value only once.
+            unpacked = 0
+            for batch in file.iter_batches(256):
+                unpacked += batch.nbytes
+                limits.check_file_size(path, unpacked)
+                yield from batch.to_pylist()
     except (pa.ArrowException, OSError, ValueError) as error:
         raise WsdError(f"{path}: cannot be read as Parquet ({error}). Write it again.") from None
 

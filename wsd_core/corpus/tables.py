@@ -1,7 +1,7 @@
 """A table's rows as instances. RUSSE's files are tables with other column names."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -31,7 +31,7 @@ def read_table(source: Path | str, rows: Iterable[Row], text_column: str = "text
     spaced: list[int] = []
     unsplit: list[str] = []
     language = None
-    for where, row in rows:
+    for where, row in _within_limit(source, rows, word):
         if all(cell is None or str(cell).strip() == "" for cell in row.values()):
             continue
         try:
@@ -44,7 +44,6 @@ def read_table(source: Path | str, rows: Iterable[Row], text_column: str = "text
             language = language or _language(cells, target)
         except Malformed as fault:
             raise WsdError(f"{source}, {where}: the row {fault}") from None
-        check_context_count(source, target, counts[target])
         check_context_length(f"{source}, {where}", max(len(instance.text), sum(map(len, instance.lemmas or ()))))
         if " " in "".join(instance.senses) and as_list(cells["senses"]) is None:
             spaced.append(len(instances))
@@ -56,6 +55,18 @@ def read_table(source: Path | str, rows: Iterable[Row], text_column: str = "text
         raise WsdError(f"{source}, {unsplit[0]}: the row has no split, but others do. Write train, test or base.")
     _divide_senses(instances, spaced)
     return Reading(instances, lambda index: f"{source}, {places[index]}", not unsplit, language)
+
+
+def _within_limit(source: Path | str, rows: Iterable[Row], word: str | None) -> list[Row]:
+    """Counting comes first, since it takes a fraction of the time that reading the cells does."""
+    kept = []
+    counts: dict[str, int] = defaultdict(int)
+    for row in rows:
+        kept.append(row)
+        if target := str(row[1].get("word", word) or ""):
+            counts[target] += 1
+            check_context_count(source, target, counts[target])
+    return kept
 
 
 def _language(cells: dict[str, object], word: str) -> str | None:
