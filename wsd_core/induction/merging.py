@@ -12,6 +12,8 @@ from wsd_core.weights import Weights
 FEWEST_SENSES, MOST_SENSES = 2, 8
 FEWEST_MEMBERS, MIN_SHARE = 3, 0.02
 REGROUPINGS = 4
+CHANCE = 0.1
+"""Among n contexts, a further group must add CHANCE / sqrt(n) to modularity: small samples divide by luck."""
 
 
 class Partition(NamedTuple):
@@ -35,6 +37,7 @@ def merge_hubs(vectors: Floats, by_hub: Weights, *, senses: int, detail: float, 
     if hubs.max(initial=-1) >= 0:
         path = list(_coarser_and_coarser(vectors, hubs, fewest, most, floor))
         fit = np.array([_modularity(vectors, groups) for groups in path])
+        fit -= np.array([groups.max() + 1 - fewest for groups in path]) * CHANCE / np.sqrt(len(vectors))
         labels[placed] = path[np.flatnonzero(fit >= fit.max() - (1 - detail) * abs(fit.max()))[-1]]
     return Partition(labels, fewest, floor)
 

@@ -1,0 +1,75 @@
+"""wsd induce with no settings: its adjusted Rand index on eight words, and its time beside scikit-learn's.
+
+`python -m tests.benchmarks.bench_induce [SYSTEM]` prints the indexes alone, for any system.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.decomposition import TruncatedSVD
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import adjusted_rand_score, silhouette_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import Normalizer
+
+from sweep.own_text.induction import induce
+from sweep.plan import run_setting
+from tests.benchmarks.timing import Comparison, seconds
+from wsd_core.contexts import split_by_word
+from wsd_core.corpus.export import export_corpus
+from wsd_core.corpus.load import load_corpus
+from wsd_core.corpus.registry import status
+from wsd_core.systems.senses import SENSES
+
+CORPORA = ("coarsewsd", "line", "interest", "russe")
+
+
+def agreement(corpus, system="senses"):
+    """Per word: the adjusted Rand index and the number of senses. Lines without evidence are one more cluster."""
+    with tempfile.TemporaryDirectory() as folder:
+        (table,) = export_corpus(corpus, Path(folder) / "text.jsonl", lemmas=False)
+        found = induce(table, system=system, language=corpus.language).occurrences
+    gold = {(instance.word, instance.id): instance.senses[0] for instance in corpus.instances}
+    return {
+        word: (adjusted_rand_score([gold[word, id_] for id_ in rows.id], rows.sense.fillna("")), rows.sense.nunique())
+        for word, rows in found.groupby("word")
+    }
+
+
+def print_agreement(system="senses"):
+    scores = {word: score for name in CORPORA for word, score in agreement(load_corpus(name), system).items()}
+    for word, (index, n_senses) in scores.items():
+        print(f"{word:12} ARI {index:.2f} with {n_senses} senses")
+    print(f"{'mean':12} ARI {np.mean([index for index, _ in scores.values()]):.2f}")
+
+
+def with_scikit_learn(lemma_lists):
+    """The usual recipe: latent semantic analysis, then k-means with the best silhouette from 2 to 8."""
+    steps = TfidfVectorizer(analyzer=list, min_df=2), TruncatedSVD(20, random_state=0), Normalizer()
+    vectors = make_pipeline(*steps).fit_transform(lemma_lists)
+    partitions = [KMeans(k, random_state=0).fit_predict(vectors) for k in range(2, 9)]
+    return max(partitions, key=lambda labels: silhouette_score(vectors, labels, sample_size=1000, random_state=0))
+
+
+def run():
+    if any(status(name) != "installed" for name in CORPORA):
+        print(f"bench_induce needs these corpora under $WSD_DATA: {', '.join(CORPORA)}")
+        return
+    print_agreement()
+    words, setting = split_by_word(load_corpus("line")), SENSES.setting({})
+    (given,) = run_setting(SENSES, words, setting, ["words"])
+    lemma_lists = given["words"].lists()
+    yield Comparison(
+        "senses of line, from its nouns",
+        "scikit-learn: LSA, k-means, silhouette",
+        seconds(lambda: with_scikit_learn(lemma_lists)),
+        seconds(lambda: run_setting(SENSES, words, setting, ["clusters"], given)),
+        goal=2,
+    )
+
+
+if __name__ == "__main__":
+    print_agreement(*sys.argv[1:])
