@@ -44,7 +44,7 @@ class Pieces(NamedTuple):
 
 class Encoder:
     def __init__(self, source: Source, layer: int) -> None:
-        """Keep the blocks up to `layer`, counted from 1, or from -1 for the last."""
+        """Keep the blocks up to `layer`, counted from 1. With 0, the model's depth decides."""
         if source.backend not in (usable := usable_backends()):
             raise WsdError(f"This machine has no backend {source.backend}. It has: {', '.join(usable)}.")
         self._source = source

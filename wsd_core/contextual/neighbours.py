@@ -15,21 +15,25 @@ class NeighbourGraph(NamedTuple):
     encoder: str
     centre: Floats
     nodes: Floats
-    """Distinct occurrences, as directions from the centre."""
+    """The vectors of distinct occurrences."""
     nearest: Ints
     """A row per node: its neighbours."""
     cosines: Floats
 
 
 def join_neighbours(embedded: Embedded, *, neighbours: int, seed: int) -> NeighbourGraph:
-    """Repeats count once, so that boilerplate does not become a sense."""
+    """Compare directions from the word's mean vector, which leaves out what all its occurrences share.
+
+    Repeats count once, so that boilerplate does not become a sense.
+    """
     distinct = {embedded.vectors[row].tobytes(): row for row in np.flatnonzero(embedded.found)}
     # Sorted by content, so that the order of the input changes nothing.
     rows = np.array([distinct[content] for content in sorted(distinct)], dtype=np.intp)
-    vectors = embedded.vectors[np.random.default_rng(seed).permutation(rows)[:MOST_NODES]]
-    centre = vectors.sum(axis=0, dtype=np.float32) / max(len(vectors), 1)
-    nodes = directions(vectors, centre)
-    cosines = nodes @ nodes.T
+    sample = np.sort(np.random.default_rng(seed).permutation(len(rows))[:MOST_NODES])
+    nodes = embedded.vectors[rows[sample]]
+    centre = nodes.sum(axis=0, dtype=np.float32) / max(len(nodes), 1)
+    centred = directions(nodes, centre)
+    cosines = centred @ centred.T
     np.fill_diagonal(cosines, -np.inf)
     k = max(min(neighbours, len(nodes) - 1), 0)
     nearest = cosines.argpartition(-k, axis=1)[:, len(nodes) - k :].copy()

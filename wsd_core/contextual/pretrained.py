@@ -45,9 +45,10 @@ def _is_here(source: Source) -> bool:
 
 
 def _blocks_kept(source: Source, layer: int, n_blocks: int) -> int:
-    if not 0 < abs(layer) <= n_blocks:
-        raise WsdError(f"layer is {layer}, but {source.name} has the layers 1 to {n_blocks}, or -{n_blocks} to -1.")
-    return layer % (n_blocks + 1)
+    if layer > n_blocks:
+        raise WsdError(f"layer is {layer}, but {source.name} has the layers 1 to {n_blocks}.")
+    # A deep model's top layers serve its training task more than word meaning. A shallow one needs them all.
+    return layer or (n_blocks if n_blocks < 12 else n_blocks * 5 // 6)
 
 
 def _unusable(source: Source, reason: str) -> WsdError:

@@ -19,7 +19,7 @@ class Embedded(NamedTuple):
 
 
 def directions(vectors: Floats, centre: Floats | float = 0.0) -> Floats:
-    """Unit vectors from the centre. Leaving out what all occurrences share brings out how they differ."""
+    """Unit vectors from the centre. A vector at the centre gives zeros."""
     offsets = vectors.astype(np.float32) - centre
     lengths = np.linalg.norm(offsets, axis=1, keepdims=True)
     return np.divide(offsets, lengths, out=offsets, where=lengths > 0)

@@ -13,19 +13,20 @@ from wsd_core.systems.linear import LINEAR, PENALTY
 ENCODING = {
     "encoder": Parameter("encoder", "auto", "a Hugging Face model's name or folder"),
     "window": Parameter("window", 24, "the number of word pieces on each side of the target", low=1),
-    "layer": Parameter("layer", -3, "the highest of the encoder's layers to run"),
+    "layer": Parameter("layer", 0, "the highest layer to run (0: by the encoder's depth)", low=0),
     "backend": Parameter("backend", "auto", "what runs the encoder", choices=BACKENDS),
 }
-NEIGHBOURS = Parameter("neighbours", 5, "the number of an occurrence's neighbours", low=1)
+NEIGHBOURS = Parameter("neighbours", 10, "the number of an occurrence's neighbours", low=1)
 SEED = Parameter("seed", 0, "the seed", low=0)
 INDUCTION = {
     "resolution": Parameter("resolution", 3.5, "Louvain's resolution", low=0.01, high=50),
     "seed": SEED,
     "senses": Parameter("senses", 0, "the number of senses (0: its own choice)", low=0, high=200),
-    "separation": Parameter("separation", 0.25, "the least gap in mean cosine between senses", low=0, high=2),
+    "separation": Parameter("separation", 0.07, "the least gap in mean cosine between senses", low=0, high=2),
     "min_share": Parameter("min_share", 0.02, "a sense's least share of the occurrences", low=0, high=1),
+    "min_size": Parameter("min_size", 4, "a sense's least number of distinct occurrences", low=1),
 }
-SHARPNESS = Parameter("sharpness", 8.0, "the factor on cosines in the softmax", low=0.1, high=100)
+SHARPNESS = Parameter("sharpness", 12.0, "the factor on cosines when nodes vote", low=0.1, high=100)
 LEXICAL = Parameter("lexical", 0.4, "the weight of the linear system's features", low=0)
 
 VECTORS = Stage("vectors", embed_targets, ["contexts"], ENCODING, scope="corpus")
