@@ -61,7 +61,8 @@ def write_graph(path: Path, found: WordSenses) -> None:
     import networkx as nx
 
     counts, edges = found.graph.counts, found.graph.edges
-    edges = Edges(*(column[edges.second < GRAPH_WORDS] for column in edges))
+    kept = edges.second < GRAPH_WORDS
+    edges = Edges(edges.first[kept], edges.second[kept], edges.weight[kept])
     counts = counts._replace(
         vertices=counts.vertices[:GRAPH_WORDS], frequency=counts.frequency[:GRAPH_WORDS], edges=edges
     )
@@ -76,9 +77,12 @@ def write_graph(path: Path, found: WordSenses) -> None:
 
 def write_delimited(table: pd.DataFrame, file: Path | IO[str], separator: str = "\t") -> None:
     """Safe to open in a spreadsheet. Excel needs the byte-order mark, and quotes where it divides at semicolons."""
-    texts = {name: table[name].map(defused, na_action="ignore") for name in table.select_dtypes("str")}
-    quoting, encoding = (csv.QUOTE_ALL, "utf-8-sig") if separator == "," else (csv.QUOTE_MINIMAL, "utf-8")
-    table.assign(**texts).round(4).to_csv(file, sep=separator, index=False, quoting=quoting, encoding=encoding)
+    cells = table.round(4).map(lambda cell: defused(cell) if isinstance(cell, str) else cell)
+    cells = cells.astype(table.dtypes.to_dict())
+    if separator == ",":
+        cells.to_csv(file, index=False, quoting=csv.QUOTE_ALL, encoding="utf-8-sig")
+    else:
+        cells.to_csv(file, index=False, sep=separator)
 
 
 _WRITERS: dict[str, Callable[[pd.DataFrame, Path], object]] = {

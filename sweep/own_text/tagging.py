@@ -5,6 +5,7 @@ import logging
 from collections import namedtuple
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -121,9 +122,8 @@ def _decisions(saved: SavedSenses, system: System | None, occurrences: Sequence[
 def _model_of(system: System, fields: Fields) -> object:
     """In the type that the system's `model` stage says it returns, so that its methods are there."""
     stage = next(stage for stage in system.stages if stage.name == "model")
-    kind = inspect.signature(stage.function, eval_str=True).return_annotation
-    if not hasattr(kind, "_fields"):
-        kind = namedtuple("Model", fields)  # type: ignore[misc]
+    stated = inspect.signature(stage.function, eval_str=True).return_annotation
+    kind: Any = stated if hasattr(stated, "_fields") else namedtuple("Model", fields)
     if set(kind._fields) != set(fields):
         raise WsdError(f"The system {system.name} has changed since this model was saved. Run wsd induce again.")
     return kind(**fields)

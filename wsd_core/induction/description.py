@@ -43,7 +43,7 @@ def best_examples(bags: Bags, decisions: Decisions, typical: list[list[int]]) ->
         members = np.flatnonzero(decisions.sense == sense)
         held = bags.matrix[members][:, words].toarray()
         worth, merit = 1 / np.sqrt(np.arange(1, len(words) + 1)), decisions.confidence[members] + 1e-9
-        chosen = []
+        chosen: list[int] = []
         while len(chosen) < N_EXAMPLES and merit.any():
             best = (merit * (held @ worth + 1e-9)).argmax()
             chosen.append(int(members[best]))

@@ -26,7 +26,7 @@ class Bags(NamedTuple):
     def recurring(self) -> "Bags":
         """Without the words of a single context, which link it to no other."""
         kept = np.flatnonzero(self.frequency > 1)
-        return Bags(tuple(self.lemmas[lemma] for lemma in kept.tolist()), self.matrix[:, kept])
+        return Bags(tuple(map(self.lemmas.__getitem__, kept.tolist())), self.matrix[:, kept])
 
 
 def bag_words(words: ContentWords, *, decay: float = DECAY) -> Bags:
@@ -51,7 +51,7 @@ def embed_contexts(bags: Bags) -> Floats:
     else:
         from scipy.sparse.linalg import svds
 
-        _, values, axes = svds(matrix, DIMENSIONS, rng=0)
+        _, values, axes = svds(matrix, DIMENSIONS, tol=0.03, rng=0)
     return unit_rows(matrix @ (axes[:DIMENSIONS].T * values[:DIMENSIONS] ** 2))
 
 

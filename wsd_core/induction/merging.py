@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wsd_core.arrays import Floats, Ints
-from wsd_core.induction.meaning import membership, unit_rows
+from wsd_core.induction.meaning import unit_rows
+from wsd_core.kernel import kernel
 from wsd_core.weights import Weights
 
 FEWEST_SENSES, MOST_SENSES = 2, 8
@@ -31,7 +32,7 @@ def merge_hubs(vectors: Floats, by_hub: Weights, *, senses: int, detail: float, 
     """
     labels = np.full(len(vectors), -1)
     placed = vectors.any(axis=1)
-    vectors, hubs = vectors[placed], by_hub.top()[placed]
+    vectors, hubs = vectors[placed].astype(np.float32), by_hub.top()[placed].astype(np.int64)
     floor = max(FEWEST_MEMBERS, min_share * len(vectors))
     fewest, most = senses or FEWEST_SENSES, senses or MOST_SENSES
     if hubs.max(initial=-1) >= 0:
@@ -44,9 +45,7 @@ def merge_hubs(vectors: Floats, by_hub: Weights, *, senses: int, detail: float, 
 
 def _coarser_and_coarser(vectors: Floats, hubs: Ints, fewest: int, most: int, floor: float) -> Iterator[Ints]:
     """The partitions on the way down that have at most `most` groups and no sliver, and the last one."""
-    seeds = membership(hubs, hubs.max() + 1) @ vectors
-    nearest = (vectors @ unit_rows(seeds).T).argmax(axis=1)
-    labels = np.unique_inverse(nearest).inverse_indices
+    labels: Ints = np.unique_inverse(_nearest(vectors, hubs)).inverse_indices
     while True:
         labels = _regrouped(vectors, labels)
         sizes = np.bincount(labels)
@@ -56,7 +55,7 @@ def _coarser_and_coarser(vectors: Floats, hubs: Ints, fewest: int, most: int, fl
             return
         # Small groups get the chance to find each other before they count as slivers.
         sliver = floor if len(sizes) <= max(most, MOST_SENSES) else 0
-        gone, kept = _pair_to_merge(membership(labels, len(sizes)) @ vectors, sizes, sliver)
+        gone, kept = _pair_to_merge(_sums(vectors, labels), sizes, sliver)
         labels = np.where(labels == gone, kept, labels)
         labels -= labels > gone
 
@@ -71,19 +70,33 @@ def _pair_to_merge(sums: Floats, sizes: Ints, floor: float) -> tuple[int, int]:
 
 
 def _regrouped(vectors: Floats, labels: Ints) -> Ints:
-    """A few rounds of spherical k-means, none of which may empty a group."""
+    """Rounds of spherical k-means, none of which may empty a group. While groups are many, one will do."""
     n_groups = labels.max() + 1
-    for _ in range(REGROUPINGS):
-        moved = (vectors @ unit_rows(membership(labels, n_groups) @ vectors).T).argmax(axis=1)
+    for _ in range(REGROUPINGS if n_groups <= MOST_SENSES else 1):
+        moved = _nearest(vectors, labels)
         if np.array_equal(moved, labels) or not np.bincount(moved, minlength=n_groups).all():
             break
         labels = moved
     return labels
 
 
+def _nearest(vectors: Floats, labels: Ints) -> Ints:
+    return (vectors @ unit_rows(_sums(vectors, labels)).T.astype(vectors.dtype)).argmax(axis=1)
+
+
 def _modularity(vectors: Floats, labels: Ints) -> float:
     """Newman's modularity, of the graph that joins every two contexts by their cosine."""
-    sums = membership(labels, labels.max() + 1) @ vectors
+    sums = _sums(vectors, labels)
     links = sums @ sums.T - np.diag(np.bincount(labels))
     links /= max(links.sum(), 1e-9)
     return np.trace(links) - (links.sum(axis=1) ** 2).sum()
+
+
+@kernel
+def _sums(vectors: Floats, labels: Ints) -> Floats:
+    sums = np.zeros((labels.max() + 1, vectors.shape[1]))
+    for context in range(len(labels)):
+        if labels[context] >= 0:
+            for axis in range(vectors.shape[1]):
+                sums[labels[context], axis] += vectors[context, axis]
+    return sums

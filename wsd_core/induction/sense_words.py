@@ -24,6 +24,8 @@ class SenseWords(NamedTuple):
 
     def evidence_for(self, lemmas: tuple[str, ...]) -> tuple[Floats, Floats]:
         """For another vocabulary: the rows of `evidence`, and 1 for each lemma that has one."""
+        if lemmas is self.lemmas:
+            return self.evidence, np.ones(len(lemmas))
         known = {lemma: row for row, lemma in enumerate(self.lemmas)}
         rows = np.array([known.get(lemma, -1) for lemma in lemmas], dtype=np.int64)
         return np.pad(self.evidence, ((0, 1), (0, 0)))[rows], (rows >= 0).astype(float)
