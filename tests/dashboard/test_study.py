@@ -72,6 +72,12 @@ def test_a_large_grid_keeps_its_best_and_a_seeded_sample_and_says_so(tmp_path, m
     assert load(run).user_attrs["shown"].startswith("20 of the 32 trials")
 
 
+def test_a_deleted_journal_is_rebuilt_from_stored_results(tmp_path, experiments):
+    (sweep(experiments["grid"], out=tmp_path / "run", workers=0).folder / "study.journal").unlink()
+    run = sweep(experiments["grid"], out=tmp_path / "run", workers=0)
+    assert run.info["computed"] == 0 and len(load(run).trials) == 32
+
+
 def test_a_grid_does_not_wait_for_optuna_to_load():
     code = "import sys, sweep.publish; sys.exit('optuna' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
