@@ -26,7 +26,14 @@ class SenseGraph(NamedTuple):
 
 
 def induce_senses(
-    graph: NeighbourGraph, *, resolution: float, seed: int, senses: int, separation: float, min_share: float, min_size: int
+    graph: NeighbourGraph,
+    *,
+    resolution: float,
+    seed: int,
+    senses: int,
+    separation: float,
+    min_share: float,
+    min_size: int,
 ) -> SenseGraph:
     """Cut the graph into communities with Louvain, and merge those that mean the same."""
     if not len(graph.nodes):
