@@ -14,8 +14,6 @@ from wsd_core.arrays import Array, Floats, Ints
 from wsd_core.errors import WsdError
 
 FORMAT_VERSION = 1
-MOST_UNSAVED_SECONDS = 0.2
-"""Of workers' time. A commit waits for the disk, which takes longer than a small task."""
 
 SCHEMA = f"""
     BEGIN;
@@ -32,10 +30,12 @@ class Checkpoint:
 
     def __init__(self, path: Path, basis: str) -> None:
         """`basis` is a checksum of the data and code. It is stored if the file is new."""
-        self._path, self._unsaved = path, 0.0
+        self._path = path
         with self._explained():
             # The run folder's lock is ours, and SQLite's own is unreliable on network disks.
             self._database = sqlite3.connect(f"{path.resolve().as_uri()}?nolock=1", uri=True)
+            # A commit then survives any end of this process, without waiting longer than a task for the disk.
+            self._database.execute("PRAGMA synchronous = OFF")
             if not self._database.execute("PRAGMA user_version").fetchone()[0]:
                 self._database.executescript(SCHEMA)
                 self._database.execute("INSERT INTO basis VALUES (?)", [basis])
@@ -69,24 +69,13 @@ class Checkpoint:
             self._database.execute("INSERT OR IGNORE INTO batches VALUES (?, ?)", [batch, packed])
         return batch
 
-    def add(self, batch: str, word: int, rows: Ints, index: Ints, scores: Floats, seconds: float) -> None:
+    def add(self, batch: str, word: int, rows: Ints, index: Ints, scores: Floats) -> None:
         arrays = _packed(np.diff(rows, prepend=0).astype(np.int32), index, scores)
-        self._unsaved += seconds
-        with self._explained():
+        with self._explained(), self._database:
             self._database.execute("INSERT INTO results VALUES (?, ?, ?)", [batch, word, arrays])
-        if self._unsaved > MOST_UNSAVED_SECONDS:
-            self.save()
-
-    def save(self) -> None:
-        with self._explained():
-            self._database.commit()
-        self._unsaved = 0
 
     def close(self) -> None:
-        try:
-            self.save()
-        finally:
-            self._database.close()
+        self._database.close()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -10,7 +10,7 @@ from wsd_core.contexts import Word, split_by_word
 from wsd_core.corpus.load import load_corpus
 from wsd_core.errors import WsdError
 from wsd_core.evaluation.clustering import CLUSTER_MEASURES
-from wsd_core.text.analyser import analyser_signature
+from wsd_core.text.languages import analyser_signature, require_known
 
 log = logging.getLogger(__name__)
 
@@ -58,6 +58,7 @@ def read_corpus(source: Any, reading: Reading) -> TestedCorpus:
     stopwords = None if reading.stopwords is None else Path(reading.stopwords)
     # The seed is left out: a split that we make must be the same for runs that are to be compared.
     corpus = load_corpus(source, language=reading.language, encoding=reading.encoding, stopwords=stopwords)
+    require_known(corpus.language)
     if reading.base:
         from wsd_core.extraction.base import with_base
 

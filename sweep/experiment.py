@@ -136,7 +136,7 @@ def _read(source: ExperimentSource) -> tuple[dict[str, Any], str, Path | None]:
             f"{source} is neither a file nor a bundled experiment. {alternatives(str(source), bundled_names())}"
         )
     try:
-        table = {"name": path.stem} | tomllib.loads(read_text(path))
+        table = {"name": path.stem} | tomllib.loads(read_text(path, "utf-8" if is_bundled else None))
     except tomllib.TOMLDecodeError as error:
         raise WsdError(f"{path} is not valid TOML: {error}.") from error
     if is_bundled:

@@ -64,7 +64,7 @@ class CorpusStages:
 
     def __init__(self, plan: Plan, words: Sequence[Word]) -> None:
         self._plan = plan
-        self._given = {
+        self._given: dict[str, Sequence[Any]] = {
             "contexts": [word.contexts for word in words],
             "training": [word.training for word in words],
         }
@@ -72,7 +72,7 @@ class CorpusStages:
 
     def inputs(self, setting: Setting) -> list[dict[str, Any]]:
         """Per word, what its own stages start from."""
-        columns: dict[str, Sequence[Any]] = dict(self._given)
+        columns = dict(self._given)
         keys: dict[str, Hashable] = {"contexts": None}
         for stage in self._plan.corpus_stages:
             values = {argument: setting[parameter.name] for argument, parameter in stage.parameters.items()}

@@ -75,6 +75,9 @@ def sweep(
         if _is_complete(folder):
             log.info("%s already holds this experiment's results. --fresh computes them again.", folder)
             return open_run(folder)
+        executor.start()
+        # Here, so that pandas loads while Ray starts.
+        from sweep.publish import publish
 
         scorer = Scorer(
             planned.system,
@@ -91,10 +94,6 @@ def sweep(
         entries = select(planned, scorer, scores, testing and testing.words, executor)
         record.lap("testing")
         own_executor.close()
-        checkpoint.save()
-
-        from sweep.publish import publish
-
         publish(folder, record, scores, entries, computed)
         return open_run(folder)
 

@@ -14,7 +14,7 @@ from sweep.plan import CorpusStages, Plan, parameter_names
 from sweep.scores import Scores
 from sweep.settings import Settings
 from sweep.tasks import FAILED, NOT_RUN, Job, Result, Task, WordData
-from wsd_core.arrays import Ints
+from wsd_core.arrays import Flags, Ints
 from wsd_core.contexts import Word
 from wsd_core.evaluation.judge import Judge, Verdicts
 from wsd_core.stages import System
@@ -91,22 +91,22 @@ class Scorer:
             batch = checkpoint.add_batch(keys) if missing.any() else ""
 
         for (word, _, rows), result in self._results(seeded, self._pieces(seeded, missing), verdicts is not None):
-            done = result.index >= 0
-            index = result.index[done]
+            done = result.outcome >= 0
+            index = result.outcome[done]
             for column, values in zip(cells, result.scores.T, strict=True):
                 column[word, rows[done]] = values[index]
             if checkpoint and len(index):
-                checkpoint.add(batch, word, rows[done], index, result.scores, result.seconds)
+                checkpoint.add(batch, word, rows[done], index, result.scores)
             if verdicts is not None:
                 verdicts |= {(word, row): result.verdicts[i] for row, i in zip(rows[done], index, strict=True)}
             if result.errors:
-                failed = (result.index <= FAILED) & (word < error_word[rows])
+                failed = (result.outcome <= FAILED) & (word < error_word[rows])
                 error[rows[failed]], error_word[rows[failed]] = (
-                    len(errors) + FAILED - result.index[failed],
+                    len(errors) + FAILED - result.outcome[failed],
                     word,
                 )
                 errors += result.errors
-            ran = int(np.count_nonzero(result.index != NOT_RUN))
+            ran = int(np.count_nonzero(result.outcome != NOT_RUN))
             self.computed += ran
             advance(ran)
 
@@ -131,18 +131,18 @@ class Scorer:
                 return
             ticket, result = self._executor.collect()
             piece = running.pop(ticket)
-            if len(rest := piece.rows[result.index == NOT_RUN]):
+            if len(rest := piece.rows[result.outcome == NOT_RUN]):
                 left_over.extend(piece._replace(rows=rows) for rows in self._cut(settings, rest, 2))
             yield piece, result
 
-    def _pieces(self, settings: Settings, missing: np.ndarray) -> Iterator[_Piece]:
+    def _pieces(self, settings: Settings, missing: Flags) -> Iterator[_Piece]:
         """Largest word first, and a word that is a large share of the work in several pieces."""
         work = missing.sum(axis=1) * [len(word.contexts) for word in self.words]
         if not work.any():
             return
         self._executor.start()
         leading = parameter_names(self._job.plan.corpus_stages)
-        for branch in settings.branches(leading, missing.any(axis=0).nonzero()[0]):
+        for branch in settings.branches(leading, np.flatnonzero(missing.any(axis=0))):
             inputs = self._corpus_stages.inputs(settings.setting(branch[0]))
             self._share(self._key, lambda: self._job)
             workers = self._executor.workers()
@@ -160,7 +160,8 @@ class Scorer:
         """About `n_pieces` equal parts, cut as near the root as can be, so that they share the least."""
         if n_pieces == 1:
             return [rows]
-        stages, starts = self._job.plan.word_stages, np.zeros(1, dtype=np.int64)
+        stages = self._job.plan.word_stages
+        starts: Ints = np.zeros(1, dtype=np.int64)
         for depth, stage in enumerate(stages):
             if stage.parameters and len(starts) < n_pieces:
                 rows, starts = settings.sorted_by(parameter_names(stages[: depth + 1]), rows)

@@ -7,6 +7,7 @@ import numpy as np
 
 from sweep.settings import Settings
 from wsd_core.arrays import Floats, Ints
+from wsd_core.evaluation.credit import ratio
 from wsd_core.evaluation.judge import WORD_MEASURES
 
 
@@ -71,8 +72,3 @@ class Scores:
             *(n for n in self.cells if n not in ("correct", "attempted")),
         ]
         return {name: self.pooled(name) for name in names}
-
-
-def ratio(numerator: Floats, denominator: Floats) -> Floats:
-    """Nothing out of nothing is 0, as the Senseval scorer has it."""
-    return numerator / np.where(denominator == 0, 1, denominator)

@@ -22,7 +22,7 @@ SLICE_SECONDS = 2.0
 
 NOT_RUN = -1
 FAILED = -2
-"""In `Result.index`, `FAILED - i` stands for `errors[i]`."""
+"""In `Result.outcome`, `FAILED - i` stands for `errors[i]`."""
 
 
 class Job(NamedTuple):
@@ -52,29 +52,35 @@ class Task(NamedTuple):
 
 
 class Result(NamedTuple):
-    index: Ints
+    outcome: Ints
     """Per setting: its row of `scores` and `verdicts`, `NOT_RUN`, or a failure."""
     scores: Floats
     verdicts: list[Verdicts]
     errors: list[str]
-    seconds: float
 
 
 class OutputCache(LRUCache[Hashable, Any]):
     """Stage outputs that later tasks may need, up to a size in bytes."""
 
     def __init__(self) -> None:
-        super().__init__(CACHE_BYTES, getsizeof=_size)
+        super().__init__(CACHE_BYTES, getsizeof=_charge)
+
+
+def _charge(output: object) -> int:
+    # An output too large for the cache is the one that costs most to lose, so it may push most others out.
+    return min(1024 + _size(output), CACHE_BYTES * 3 // 4)
 
 
 def _size(output: object) -> int:
-    arrays: list[pickle.PickleBuffer] = []
+    if isinstance(output, np.ndarray):
+        return output.nbytes
+    if isinstance(output, tuple):
+        is_vocabulary = type(output) is tuple and output and isinstance(output[0], str)
+        return 64 * len(output) if is_vocabulary else sum(map(_size, output))
     try:
-        size = len(pickle.dumps(output, protocol=5, buffer_callback=arrays.append))
+        return len(pickle.dumps(output))
     except (pickle.PicklingError, TypeError, AttributeError):
-        size = CACHE_BYTES // 64
-    # An output too large for the cache is the one that costs most to lose, so it may push all others out.
-    return min(size + 1024 + sum(memoryview(array).nbytes for array in arrays), CACHE_BYTES * 3 // 4)
+        return CACHE_BYTES // 64
 
 
 def perform(task: Task, job: Job, word: WordData, cache: MutableMapping[Hashable, Any]) -> Result:
@@ -104,7 +110,7 @@ def perform(task: Task, job: Job, word: WordData, cache: MutableMapping[Hashable
 
     Walk(job.plan, task.settings, cache, finish, fail, go_on).run(word.inputs, task.word)
     table = np.array(scores, dtype=float).reshape(len(scores), len(job.columns))
-    return Result(index, table, verdicts, list(errors), time.perf_counter() - started)
+    return Result(index, table, verdicts, list(errors))
 
 
 def describe(error: Exception) -> str:

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from sweep.scores import Scores, ratio
+from sweep.scores import Scores
 from wsd_core.arrays import Floats
 from wsd_core.contexts import Word
+from wsd_core.evaluation.credit import ratio
 from wsd_core.evaluation.judge import Verdicts
 
 

@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from cachetools import cached
 
 from wsd_core.arrays import Floats, Ints
 from wsd_core.cache import digest
 from wsd_core.corpus.model import SPLITS, Corpus, Instance
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Contexts:
     """A word's instances without their tags: the training ones, then the test ones, then base text."""
 
@@ -90,8 +92,9 @@ class Word(NamedTuple):
     """The test contexts' tags, for the scorer alone."""
 
 
+@cached(WeakKeyDictionary(), key=lambda corpus: corpus)
 def split_by_word(corpus: Corpus) -> list[Word]:
-    """The corpus's target words, in code-point order."""
+    """The corpus's target words, in code-point order. They are kept for as long as the corpus is."""
     groups: dict[str, dict[str, list[Instance]]] = defaultdict(lambda: {split: [] for split in SPLITS})
     for instance in corpus.instances:
         groups[instance.word][instance.split].append(instance)

@@ -1,5 +1,6 @@
 """The entry point: the list of commands, and errors as one message."""
 
+import gc
 import logging
 import signal
 import sys
@@ -34,6 +35,8 @@ app.add_typer(data.app, name="data")
 
 
 def main() -> None:
+    # Imports and readers make many objects and few cycles; looking for those often is wasted time.
+    gc.set_threshold(200_000)
     handler = logging.StreamHandler()
     for package in ("sweep", "wsd_core"):
         logging.getLogger(package).addHandler(handler)
@@ -48,3 +51,5 @@ def main() -> None:
         sys.exit(f"error: {error}")
     except OSError as error:
         sys.exit(f"error: {error.filename}: {error.strerror}." if error.filename else f"error: {error}")
+    finally:
+        gc.freeze()

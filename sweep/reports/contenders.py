@@ -99,7 +99,7 @@ def _read_run(run: Run, path: Path, role: str, clusters: bool) -> _Read:
     columns = (rows[name] for name in ("word", "id", "answer", "weights", "cluster", "gold"))
     for word, id_, senses, weights, cluster, tags in zip(*columns, strict=True):
         if len(tags):
-            line = KeyLine(key_word(word), id_, tuple(tags))
+            line = KeyLine(key_word(word), key_word(id_), tuple(tags))
             gold.append(line)
             if not clusters:
                 lines.append(line._replace(labels=tuple(senses), weights=tuple(weights)))

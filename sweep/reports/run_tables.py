@@ -3,8 +3,8 @@
 import pandas as pd
 
 from sweep.reports.table import Table
-from sweep.scores import ratio
 from sweep.store import Run
+from wsd_core.evaluation.credit import ratio
 
 _FRACTIONS = {
     "precision": ("correct", "attempted"),

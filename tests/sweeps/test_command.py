@@ -3,6 +3,7 @@ import os
 import pty
 import subprocess
 import sys
+import termios
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,7 @@ def test_without_data_the_sample_is_used_and_said_to_be(wsd_command, no_data):
 
 def test_a_terminal_is_offered_the_download(no_data):
     ours, theirs = pty.openpty()
+    termios.tcsetwinsize(theirs, (24, 100))
     os.write(ours, b"n\n")
     command = [sys.executable, "-m", "sweep", "sweep", "p180", "--workers", "0"]
     with subprocess.Popen(
@@ -91,8 +93,7 @@ def test_a_mistake_gets_one_message(wsd_command, arguments, message):
 def test_evaluate_writes_answers_that_score_the_same(wsd_command):
     found = json.loads(wsd_command("evaluate", "sample-test", "--set", "p1=2", "--answers", "out.txt", "--json").stdout)
     wsd_command("data", "export", "sample-test", "--out", "sample.xml")
-    (key,) = Path().glob("*test*.key")
-    scored = json.loads(wsd_command("score", "out.txt", key, "--json").stdout)
+    scored = json.loads(wsd_command("score", "out.txt", "sample.key", "--json").stdout)
     assert found["setting"]["p1"] == 2
     assert all(
         scored[name] == found[name] for name in ("precision", "recall", "coverage", "correct", "attempted", "total")

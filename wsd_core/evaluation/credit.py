@@ -26,3 +26,8 @@ def _earned(offsets: Ints, labels: Ints, values: Floats, credit: Floats) -> tupl
             correct[row] /= attempted[row]
             attempted[row] = 1
     return correct, attempted
+
+
+def ratio(numerator: Floats, denominator: Floats) -> Floats:
+    """Nothing out of nothing is 0, as the Senseval scorer has it."""
+    return numerator / np.where(denominator == 0, 1, denominator)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wsd_core.arrays import Floats
+from wsd_core.evaluation.credit import ratio
 
 RESAMPLES = 10_000
 _CELLS_AT_ONCE = 2_000_000
@@ -29,7 +30,7 @@ def bootstrap_interval(
 ) -> tuple[float, float]:
     """The 95% percentile interval of `ratio_of_sums`."""
     sums = _resampled_sums(np.column_stack([numerators, denominators]), seed, resamples)
-    return _interval(_ratio(sums[:, 0], sums[:, 1]))
+    return _interval(ratio(sums[:, 0], sums[:, 1]))
 
 
 def paired_bootstrap(
@@ -42,7 +43,7 @@ def paired_bootstrap(
     """
     observed = ratio_of_sums(*first) - ratio_of_sums(*second)
     sums = _resampled_sums(np.column_stack([*first, *second]), seed, resamples)
-    resampled = _ratio(sums[:, 0], sums[:, 1]) - _ratio(sums[:, 2], sums[:, 3])
+    resampled = ratio(sums[:, 0], sums[:, 1]) - ratio(sums[:, 2], sums[:, 3])
     # Differences of counts often tie exactly, and rounding must not decide those.
     as_far = np.count_nonzero(np.abs(resampled - observed) >= abs(observed) - 1e-12)
     return Difference(observed, *_interval(resampled), (int(as_far) + 1) / (len(resampled) + 1))
@@ -64,10 +65,6 @@ def _resampled_sums(items: Floats, seed: int, resamples: int) -> Floats:
     random, step = np.random.default_rng(seed), max(1, _CELLS_AT_ONCE // len(kinds))
     sizes = [min(step, resamples - done) for done in range(0, resamples, step)]
     return np.concatenate([random.multinomial(len(items), counts / len(items), n) @ kinds for n in sizes])
-
-
-def _ratio(numerators: Floats, denominators: Floats) -> Floats:
-    return np.divide(numerators, denominators, out=np.zeros(len(numerators)), where=denominators != 0)
 
 
 def _interval(scores: Floats) -> tuple[float, float]:

@@ -45,7 +45,7 @@ class Graph(NamedTuple):
 
     @property
     def edges(self) -> Edges:
-        return Edges(*(column[: self.n_edges] for column in self.counts.edges))
+        return self.counts.edges.take(slice(self.n_edges))
 
 
 def rank_words(words: ContentWords, *, min_content_words: int) -> Incidence:
@@ -77,8 +77,7 @@ def count_cooccurrences(incidence: Incidence, *, min_shared: int, min_frequency:
     rarer = frequency[second]
     # Not 1 - shared / rarer, whose rounding would lose the edges that sit exactly on a threshold.
     weight = (rarer - shared) / rarer
-    order = weight.argsort(kind="stable")
-    edges = Edges(first[order], second[order], weight[order])
+    edges = Edges(first, second, weight).take(weight.argsort(kind="stable"))
     n = len(frequency)
     return Cooccurrences(
         incidence.lemmas,

@@ -24,6 +24,9 @@ class Edges(NamedTuple):
     second: Ints
     weight: Floats
 
+    def take(self, numbers: Ints | slice) -> "Edges":
+        return Edges(self.first[numbers], self.second[numbers], self.weight[numbers])
+
     def adjacency(self, n_vertices: int) -> Adjacency:
         return Adjacency(*_adjacency(self.first, self.second, n_vertices))
 
@@ -41,7 +44,7 @@ class Forest(NamedTuple):
 
 def spanning_forest(edges: Edges, n_vertices: int) -> Forest:
     kept, joins = _kruskal(edges.first, edges.second, n_vertices)
-    forest = Edges(*(column[kept] for column in edges))
+    forest = edges.take(kept)
     return Forest(kept, forest.weight, joins, forest.adjacency(n_vertices))
 
 

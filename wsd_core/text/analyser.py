@@ -4,8 +4,10 @@ import json
 from functools import cache
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from cachetools import cached
 
 from wsd_core.arrays import Array
 from wsd_core.cache import cached_arrays, digest
@@ -24,6 +26,7 @@ def analyse(words: list[Contexts]) -> list[Tokens]:
     return [_analyse_word(contexts) for contexts in words]
 
 
+@cached(WeakKeyDictionary(), key=lambda contexts: contexts)
 def _analyse_word(contexts: Contexts) -> Tokens:
     key = digest(contexts.digest, _source_digest(), analyser_signature(contexts.language))
     return _unpacked(cached_arrays("tokens", key, lambda: _packed(annotate(contexts))))

@@ -18,7 +18,7 @@ def known_languages() -> list[str]:
 
 
 def require_known(language: str) -> None:
-    if language not in known_languages():
+    if language not in TAGGERS and language not in known_languages():
         raise WsdError(f"Unknown language {language!r}. {alternatives(language, known_languages())}")
 
 
