@@ -89,7 +89,9 @@ def induce(
     if folder:
         several = len(found.seen) > 1
         folders = subfolders(induced) if several else dict.fromkeys(induced, ".")
-        start_folder(folder, folders, sources=list(map(str, paths)), seed=seed, forms=found.forms, skipped=skipped)
+        start_folder(
+            folder, folders, sources=list(map(tables.readable, paths)), seed=seed, forms=found.forms, skipped=skipped
+        )
         for word, one in induced.items():
             place = folder / folders[word]
             given = list(forms[word]) if forms and word in forms else None

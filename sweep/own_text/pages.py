@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from sweep.own_text.tables import readable
 from sweep.own_text.word_senses import WordSenses
 from wsd_core.files import replacing
 
@@ -55,7 +56,7 @@ def _data(found: WordSenses) -> dict[str, object]:
         for branch in found.branches
     ]
     lemmas = [found.bags.lemmas[lemma] for lemma in shown]
-    return {"senses": senses, "tree": tree, "words": lemmas, "files": list(files), "lines": lines}
+    return {"senses": senses, "tree": tree, "words": lemmas, "files": list(map(readable, files)), "lines": lines}
 
 
 def _colour(sense: int) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import filecmp
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import IO
@@ -21,6 +22,11 @@ from wsd_core.induction.inventory import Decisions
 from wsd_core.induction.meaning import membership
 
 GRAPH_WORDS = 1000
+
+
+def readable(path: str | Path) -> str:
+    """A file's name may hold bytes that are no text."""
+    return os.fsencode(path).decode(errors="replace")
 
 
 def senses_table(word: str, found: WordSenses) -> pd.DataFrame:
@@ -47,7 +53,7 @@ def occurrences_table(occurrences: Sequence[Occurrence], names: Sequence[str], d
             "word": pd.array([instance.word for instance in instances], dtype="str"),
             "sense": pd.array(np.array([*names, None], dtype=object)[decisions.sense], dtype="str"),
             "confidence": decisions.confidence,
-            "source": pd.array([occurrence.source for occurrence in occurrences], dtype="str"),
+            "source": pd.array([readable(occurrence.source) for occurrence in occurrences], dtype="str"),
             "line": np.array([occurrence.line for occurrence in occurrences], dtype=np.int64),
             "target_start": pd.array([start for start, _ in heads], dtype="Int64"),
             "target_end": pd.array([end for _, end in heads], dtype="Int64"),

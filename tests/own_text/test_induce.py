@@ -1,5 +1,7 @@
 import gzip
 import random
+import shutil
+import sys
 
 import networkx as nx
 import pandas as pd
@@ -8,6 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from sweep.own_text.folder import subfolders
 from sweep.own_text.induction import induce
+from sweep.run import sweep
 from wsd_core.errors import WsdError
 
 
@@ -54,6 +57,20 @@ def test_tags_in_the_input_change_nothing(crane, sample, tmp_path):
     found = induce(tmp_path / "tagged.csv", "crane").occurrences
     assert found.id.tolist() == sample["crane"].id.tolist()
     assert found.sense.equals(crane.occurrences.sense)
+
+
+def test_a_phrase_is_a_target_and_no_evidence_for_itself(texts, tmp_path):
+    (tmp_path / "text.txt").write_text((texts / "crane.txt").read_text().replace(" crane", " tower crane"))
+    found = induce(tmp_path / "text.txt", "tower crane")
+    assert set(found.forms["tower crane"]) == {"tower crane", "tower cranes"}
+    assert "bird" in set(found.senses.sense)
+    assert not {"tower", "crane"} & set(found.senses.words.explode())
+
+
+def test_a_sweeps_tuned_setting_can_be_used(texts, tmp_path):
+    experiment = {"system": "senses", "tune": "sample-tune", "objective": "ari", "grid": {"senses": [1, 4]}}
+    sweep(experiment, out=tmp_path / "run", workers=0)
+    assert len(induce(texts, "crane", from_run=tmp_path / "run").senses) == 4
 
 
 def test_given_lemmas_need_no_text(tmp_path):
@@ -122,6 +139,12 @@ def test_a_folder_that_is_not_ours_is_left_alone(texts, tmp_path):
     with pytest.raises(WsdError, match="holds other files"):
         induce(texts, "crane", tmp_path)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS allows no such name")
+def test_a_file_name_that_is_not_text(texts, tmp_path):
+    file = shutil.copy(texts / "crane.txt", tmp_path / "caf\udce9.txt")
+    assert induce(file, "crane", tmp_path / "out").occurrences.source[0].endswith("caf\ufffd.txt")
 
 
 def test_subfolders_stay_inside_and_apart():

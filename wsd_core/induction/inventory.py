@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wsd_core.arrays import Floats, Ints
-from wsd_core.contextual.merging import merge_communities
 from wsd_core.errors import WsdError
 from wsd_core.induction.meaning import membership
-from wsd_core.induction.merging import MIN_SHARE
+from wsd_core.induction.merging import merge_whole
 from wsd_core.weights import Weights
 
 MOST_CLUSTERS = 1000
@@ -32,11 +31,9 @@ def group_clusters(clusters: Weights, vectors: Floats, senses: int | None) -> In
             f"The system made {len(used):,} clusters, and at most {MOST_CLUSTERS:,} can be shown or merged. "
             "Choose a setting that makes fewer."
         )
+    groups = merge_whole((members @ vectors)[used], sizes[used], senses or len(used))
     sense = np.full(clusters.n_labels, -1)
-    if senses and len(used) > senses:
-        sense[used] = merge_communities((members @ vectors)[used], sizes[used], senses, 0.0, MIN_SHARE)
-    else:
-        sense[used] = np.argsort(-sizes[used], kind="stable").argsort()
+    sense[used] = np.argsort(-np.bincount(groups, sizes[used]), kind="stable").argsort()[groups]
     return sense
 
 

@@ -43,6 +43,15 @@ def merge_hubs(vectors: Floats, by_hub: Weights, *, senses: int, detail: float, 
     return Partition(labels, fewest, floor)
 
 
+def merge_whole(sums: Floats, sizes: Ints, senses: int) -> Ints:
+    """Each cluster's group when `senses` are left, given the sum and the number of its contexts' vectors."""
+    groups: Ints = np.arange(len(sizes))
+    while groups.max() >= senses:
+        group_sizes = np.bincount(groups, sizes).astype(np.int64)
+        groups = _merged(groups, _sums(sums, groups), group_sizes, MIN_SHARE * sizes.sum())
+    return groups
+
+
 def _coarser_and_coarser(vectors: Floats, hubs: Ints, fewest: int, most: int, floor: float) -> Iterator[Ints]:
     """The partitions on the way down that have at most `most` groups and no sliver, and the last one."""
     labels: Ints = np.unique_inverse(_nearest(vectors, hubs)).inverse_indices
@@ -55,18 +64,17 @@ def _coarser_and_coarser(vectors: Floats, hubs: Ints, fewest: int, most: int, fl
             return
         # Small groups get the chance to find each other before they count as slivers.
         sliver = floor if len(sizes) <= max(most, MOST_SENSES) else 0
-        gone, kept = _pair_to_merge(_sums(vectors, labels), sizes, sliver)
-        labels = np.where(labels == gone, kept, labels)
-        labels -= labels > gone
+        labels = _merged(labels, _sums(vectors, labels), sizes, sliver)
 
 
-def _pair_to_merge(sums: Floats, sizes: Ints, floor: float) -> tuple[int, int]:
-    """The groups whose members are most alike on average; but one smaller than `floor` goes first."""
+def _merged(labels: Ints, sums: Floats, sizes: Ints, floor: float) -> Ints:
+    """Join the two groups whose members are most alike on average; but one smaller than `floor` goes first."""
     means = sums / sizes[:, None]
     likeness = means @ means.T
     np.fill_diagonal(likeness, -np.inf)
     gone = sizes.argmin() if sizes.min() < floor else likeness.max(axis=1).argmax()
-    return int(gone), int(likeness[gone].argmax())
+    labels = np.where(labels == gone, likeness[gone].argmax(), labels)
+    return labels - (labels > gone)
 
 
 def _regrouped(vectors: Floats, labels: Ints) -> Ints:
