@@ -27,10 +27,12 @@ def summary(run: Run) -> str:
     if (hubs := rows.hubs if test else rows.tune_hubs).notna().any():
         shown["hubs"] = hubs
     frame = pd.DataFrame({name: pd.array(column) for name, column in shown.items()})
-    lines = [Table(frame, percent=scores, formats={"hubs": ".1f"}).text(), ""]
-    lines.append(
-        f"Scores are {info['experiment']['objective']}, in %. tuned is the best of {info['settings']:,} on {tune['name']}."
-    )
+    objective, tried = info["experiment"]["objective"], info["settings"]
+    lines = [
+        Table(frame, percent=scores, formats={"hubs": ".1f"}).text(),
+        "",
+        f"Scores are {objective}, in %. tuned is the best of {tried:,} on {tune['name']}.",
+    ]
     if test:
         lines[-1] += " Its test score is the held-out figure."
         lines.append("selected is the finalist chosen on the test data, so its test score is optimistic.")
