@@ -83,7 +83,7 @@ class Encoder:
     def _run(self, batch: list[Pieces]) -> Floats:
         ids, self._is_target = (torch.tensor(rows, device=self._device) for rows in zip(*batch, strict=True))
         layers = self._model(input_ids=ids, output_hidden_states=True).hidden_states
-        states = sum(layers[1:][-SUMMED_LAYERS:])
+        states = torch.stack(layers[1:][-SUMMED_LAYERS:]).sum(dim=0)
         sums = states.where(self._is_target[..., None], 0).sum(dim=1)
         return (sums / self._is_target.sum(dim=1, keepdim=True)).cpu().numpy()
 
@@ -91,7 +91,7 @@ class Encoder:
         """Quantise the blocks, and let the last one skip the pieces that nothing will read."""
         n_blocks = self._model.config.num_hidden_layers
         lists = (module for module in self._model.modules() if isinstance(module, torch.nn.ModuleList))
-        blocks = next((found for found in lists if len(found) == n_blocks), ())
+        blocks = next((found for found in lists if len(found) == n_blocks), torch.nn.ModuleList())
         for block in blocks:
             for name, layer in list(block.named_modules()):
                 if isinstance(layer, torch.nn.Linear):

@@ -18,7 +18,7 @@ from wsd_core.errors import WsdError
 log = logging.getLogger(__name__)
 
 ENGLISH = "sentence-transformers/all-mpnet-base-v2"
-MULTILINGUAL = "google-bert/bert-base-multilingual-cased"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 BACKENDS = ("auto", "int8", "cpu", "cuda", "mps")
 
 

@@ -15,7 +15,7 @@ class Embedded(NamedTuple):
 
     @property
     def found(self) -> Flags:
-        return self.vectors.any(axis=1)
+        return np.asarray(self.vectors.any(axis=1))
 
 
 def directions(vectors: Floats, centre: Floats | float = 0.0) -> Floats:
