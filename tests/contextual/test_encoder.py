@@ -79,7 +79,12 @@ def test_every_backend_agrees_with_float32(small_model, exact, backend):
 def test_a_vector_does_not_depend_on_its_batch(small_model):
     encoder = encoder_of(small_model, "int8")
     alone = np.concatenate([embed(encoder, [window]) for window in WINDOWS])
-    np.testing.assert_allclose(embed(encoder, WINDOWS), alone, atol=1e-5)
+    threads = torch.get_num_threads()
+    torch.set_num_threads(3)
+    together = embed(encoder, WINDOWS)
+    assert torch.get_num_threads() == 3
+    torch.set_num_threads(threads)
+    np.testing.assert_allclose(together, alone, atol=1e-5)
 
 
 @needs_int8

@@ -4,6 +4,9 @@ import platform
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,9 +22,11 @@ from wsd_core.errors import WsdError
 SUMMED_LAYERS = 4
 _LONGEST_TARGET = 12
 """In word pieces."""
-_PIECES_PER_BATCH = {"int8": 1024, "cpu": 1024, "cuda": 16384, "mps": 4096}
+_PIECES_PER_BATCH = {"int8": 512, "cpu": 512, "cuda": 16384, "mps": 4096}
 _AFTER_ATTENTION = re.compile(r"intermediate|output|out_lin|ffn|mlp")
 """In the names of the layers that see each piece alone, in the BERT, RoBERTa, MPNet and like families."""
+_is_target: ContextVar[torch.Tensor] = ContextVar("is_target")
+"""Of the batch that this thread is running."""
 
 
 def usable_backends() -> list[str]:
@@ -50,9 +55,10 @@ class Encoder:
         self._source = source
         self._device = "cpu" if source.backend == "int8" else source.backend
         self._tokeniser, self._model = load_pretrained(source, layer)
-        self._is_target = torch.empty(0)
         self._trim()
         self._model.to(self._device)
+        # Transformers sets up its recording of layers in the first run, so threads must not race to it.
+        self._run([Pieces([0], [True])])
 
     @property
     def size(self) -> int:
@@ -74,18 +80,22 @@ class Encoder:
         """
         inputs = self.pieces(windows, width)
         vectors = np.zeros((len(inputs), self.size), np.float32)
-        for rows in _batches(inputs, _PIECES_PER_BATCH[self._source.backend]):
-            vectors[rows] = self._run([inputs[row] for row in rows])
-            advance(len(rows))
+        batches = list(_batches(inputs, _PIECES_PER_BATCH[self._source.backend]))
+        with _workers(self._device) as pool:
+            results = pool.map(self._run, ([inputs[row] for row in rows] for rows in batches))
+            for rows, result in zip(batches, results, strict=True):
+                vectors[rows] = result
+                advance(len(rows))
         return vectors
 
     @torch.inference_mode()  # type: ignore[untyped-decorator]
     def _run(self, batch: list[Pieces]) -> Floats:
-        ids, self._is_target = (torch.tensor(rows, device=self._device) for rows in zip(*batch, strict=True))
+        ids, is_target = (torch.tensor(rows, device=self._device) for rows in zip(*batch, strict=True))
+        _is_target.set(is_target)
         layers = self._model(input_ids=ids, output_hidden_states=True).hidden_states
         states = torch.stack(layers[1:][-SUMMED_LAYERS:]).sum(dim=0)
-        sums = states.where(self._is_target[..., None], 0).sum(dim=1)
-        return (sums / self._is_target.sum(dim=1, keepdim=True)).cpu().numpy()
+        sums = states.where(is_target[..., None], 0).sum(dim=1)
+        return (sums / is_target.sum(dim=1, keepdim=True)).cpu().numpy()
 
     def _trim(self) -> None:
         """Quantise the blocks, and let the last one skip the pieces that nothing will read."""
@@ -97,21 +107,33 @@ class Encoder:
                 if isinstance(layer, torch.nn.Linear):
                     fast = Int8Linear(layer) if self._source.backend == "int8" else layer
                     if block is blocks[-1] and _AFTER_ATTENTION.search(name):
-                        fast = _OnlyFor(lambda: self._is_target, fast)
+                        fast = _TargetOnly(fast)
                     block.set_submodule(name, fast)
 
 
-class _OnlyFor(torch.nn.Module):  # type: ignore[misc]
-    """Applies a layer to the chosen pieces, and gives zeros for the rest."""
+class _TargetOnly(torch.nn.Module):  # type: ignore[misc]
+    """Applies a layer to the target's pieces, and gives zeros for the rest."""
 
-    def __init__(self, chosen: Callable[[], torch.Tensor], layer: torch.nn.Module) -> None:
+    def __init__(self, layer: torch.nn.Module) -> None:
         super().__init__()
-        self.chosen, self.layer = chosen, layer
+        self.layer = layer
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
-        chosen = self.chosen()
+        chosen = _is_target.get()
         outputs = self.layer(states[chosen])
         return outputs.new_zeros(*chosen.shape, outputs.shape[-1]).index_put_((chosen,), outputs)
+
+
+@contextmanager
+def _workers(device: str) -> Iterator[ThreadPoolExecutor]:
+    """A batch per core is faster than all cores on each batch, whose many small steps do not divide well."""
+    threads = torch.get_num_threads()
+    pool = ThreadPoolExecutor(threads if device == "cpu" else 1, initializer=torch.set_num_threads, initargs=(1,))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(threads)
 
 
 def _cut(encoding: Any, window: Window, width: int) -> Pieces:
@@ -132,6 +154,6 @@ def _batches(inputs: list[Pieces], n_pieces: int) -> Iterator[list[int]]:
     for row, pieces in enumerate(inputs):
         if pieces.ids:
             by_length[len(pieces.ids)].append(row)
-    for length, rows in by_length.items():
+    for length, rows in sorted(by_length.items(), reverse=True):
         size = max(n_pieces // length, 1)
         yield from (rows[start : start + size] for start in range(0, len(rows), size))
