@@ -56,21 +56,22 @@ def sweep(
     >>> run.selection.query("role == 'tuned'").test_score
     """
     started = time.perf_counter()
-    overrides = {"tune": tune, "test": test, "base": base, "objective": objective, "language": language}
-    planned = load_experiment(experiment, trials=trials, seed=seed, **overrides)
-    reading = Reading(planned.language, encoding, stopwords, planned.base, max_contexts, planned.seed)
-    tuning = read_corpus(planned.tune, reading)
-    testing = None if planned.test is None else read_corpus(planned.test, reading)
-    _check(planned, tuning, testing)
-    record = Record(planned, tuning, testing, started)
-    folder = Path("results", planned.name) if out is None else Path(out)
-
     with ExitStack() as stack:
         own_executor = stack.enter_context(ExitStack())
         if executor is None:
             executor = own_executor.enter_context(open_executor(workers, ray_address))
         else:
             own_executor.callback(executor.clear)
+
+        overrides = {"tune": tune, "test": test, "base": base, "objective": objective, "language": language}
+        planned = load_experiment(experiment, trials=trials, seed=seed, **overrides)
+        reading = Reading(planned.language, encoding, stopwords, planned.base, max_contexts, planned.seed)
+        tuning = read_corpus(planned.tune, reading)
+        testing = None if planned.test is None else read_corpus(planned.test, reading)
+        _check(planned, tuning, testing)
+        record = Record(planned, tuning, testing, started)
+        folder = Path("results", planned.name) if out is None else Path(out)
+
         checkpoint = stack.enter_context(holding(folder, record.basis, record.identity, fresh))
         if _is_complete(folder):
             log.info("%s already holds this experiment's results. --fresh computes them again.", folder)

@@ -4,6 +4,9 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+RARE_COLLECTIONS = 200_000
+"""The collector's threshold in processes of our own, whose imports and readers make few cycles."""
+
 
 @contextmanager
 def collector_paused() -> Iterator[None]:

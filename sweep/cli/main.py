@@ -20,6 +20,7 @@ from sweep.cli.score import score
 from sweep.cli.sweep import sweep
 from sweep.cli.tag import tag
 from wsd_core.errors import WsdError
+from wsd_core.garbage import RARE_COLLECTIONS
 
 app = typer.Typer(
     help="Word sense induction experiments.",
@@ -34,17 +35,28 @@ data.app.command()(pseudowords)
 app.add_typer(data.app, name="data")
 
 
+def _stop(number: int, frame: object) -> None:
+    """Unwind as for Ctrl-C, so that Ray is gone before we are."""
+
+    def insist(*_: object) -> None:
+        if not isinstance(sys.exception(), SystemExit):
+            sys.exit(128 + number)
+
+    # A library that is being imported, or a finaliser, can swallow the exception.
+    signal.signal(signal.SIGALRM, insist)
+    signal.setitimer(signal.ITIMER_REAL, 0.5, 0.5)
+    insist()
+
+
 def main() -> None:
-    # Imports and readers make many objects and few cycles; looking for those often is wasted time.
-    gc.set_threshold(200_000)
+    gc.set_threshold(RARE_COLLECTIONS)
     handler = logging.StreamHandler()
     for package in ("sweep", "wsd_core"):
         logging.getLogger(package).addHandler(handler)
         logging.getLogger(package).setLevel(logging.INFO)
-    # Unwind as for Ctrl-C, so that results are saved and Ray is gone before we are.
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, lambda number, _: sys.exit(128 + number))
+            signal.signal(number, _stop)
     try:
         app(prog_name="wsd")
     except WsdError as error:
@@ -52,4 +64,6 @@ def main() -> None:
     except OSError as error:
         sys.exit(f"error: {error.filename}: {error.strerror}." if error.filename else f"error: {error}")
     finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        # Spares the exit its last collection.
         gc.freeze()

@@ -26,10 +26,10 @@ if TYPE_CHECKING:
 
 
 class Keeper:
-    def __init__(self, workers: int | None, address: str | None) -> None:
-        if address:
-            _check_reachable(address)
-        self._awaiting_reply = False
+    """It imports Ray at once, while we read the corpora, and starts nothing before `start`."""
+
+    def __init__(self, address: str | None) -> None:
+        self._address, self._awaiting_reply = address, False
         with ExitStack() as undo:
             folder, in_use = private_ray.make_folder()
             undo.callback(os.close, in_use)
@@ -48,11 +48,12 @@ class Keeper:
                 )
             undo.callback(process.wait)
             undo.callback(private_ray.end_session, process.pid)
-            # Counting the CPUs takes a while, which the keeper spends importing Ray.
-            self._connection.send({"address": address} if address else private_ray.init_arguments(workers))
             self._undo = undo.pop_all()
 
-    def pool(self) -> "RayPool":
+    def start(self, workers: int | None) -> "RayPool":
+        if self._address:
+            _check_reachable(self._address)
+        self._connection.send((self._address, workers))
         return cast("RayPool", _Proxy(self))
 
     def is_ready(self) -> bool:
@@ -96,12 +97,18 @@ def _check_reachable(address: str) -> None:
 
 
 def _serve(connection: Connection) -> NoReturn:
+    import joblib  # noqa: F401 - counts the CPUs; imported while we wait
     import ray
 
     from sweep.executors.ray_pool import RayPool
 
+    address, workers = connection.recv()
     try:
-        ray.init(**connection.recv(), logging_level=logging.ERROR)
+        if address:
+            ray.init(address, logging_level=logging.ERROR)
+        else:
+            private_ray.omit_idle_services()
+            ray.init(**private_ray.init_arguments(workers), logging_level=logging.ERROR)
         pool = RayPool()
     except Exception as error:  # noqa: BLE001 - Ray has no one class for a failed start
         connection.send(WsdError(f"Ray did not start: {error} Use --workers 0 to run without it."))

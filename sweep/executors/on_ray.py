@@ -21,18 +21,21 @@ class OnRay:
     def __init__(self, workers: int | None, address: str | None) -> None:
         self._wanted, self._address = workers, address
         self._pool: RayPool | None = None
-        self._keeper: Keeper | None = None
+        self._keeper = None if self._has_joined_ray() else Keeper(address)
+
+    def _has_joined_ray(self) -> bool:
+        return not self._address and "ray" in sys.modules and sys.modules["ray"].is_initialized()
 
     def start(self) -> None:
         if self._pool is not None:
             return
-        if not self._address and "ray" in sys.modules and sys.modules["ray"].is_initialized():
+        if self._keeper is None and self._has_joined_ray():
             from sweep.executors.ray_pool import RayPool
 
             self._pool = RayPool()
         else:
-            self._keeper = Keeper(self._wanted, self._address)
-            self._pool = self._keeper.pool()
+            self._keeper = self._keeper or Keeper(self._address)
+            self._pool = self._keeper.start(self._wanted)
 
     @property
     def _started(self) -> "RayPool":
@@ -57,8 +60,10 @@ class OnRay:
         self._started.submit(ticket, pickle.dumps((core_digest(), task)), (task.job, task.word))
 
     def collect(self) -> tuple[int, Result]:
-        ticket, result = self._started.collect()
-        return ticket, pickle.loads(result)
+        ticket, reply = self._started.collect()
+        result, printed = pickle.loads(reply)
+        sys.stderr.write(printed)
+        return ticket, result
 
     def clear(self) -> None:
         if self._keeper is not None and not self._keeper.is_ready():

@@ -67,9 +67,12 @@ def environment(folder: Path) -> dict[str, str]:
 
 
 def init_arguments(workers: int | None) -> dict[str, Any]:
+    from joblib import cpu_count
+
     return {
         "address": "local",
-        "num_cpus": workers or _usable_cpus(),
+        # Those of this job or container, which may be fewer than its host's.
+        "num_cpus": workers or cpu_count(),
         "num_gpus": 0,
         "resources": {"TPU": 0},
         "include_dashboard": False,
@@ -77,15 +80,13 @@ def init_arguments(workers: int | None) -> dict[str, Any]:
     }
 
 
-def _usable_cpus() -> int:
-    """Those of this job or container, which may be fewer than its host's."""
-    before = set(os.environ)
-    from joblib import cpu_count
+def omit_idle_services() -> None:
+    """Before `ray.init`. It has no option for these three Python processes, which are a third of its start."""
+    from ray._private.node import Node
 
-    # Importing joblib sets a variable, and a notebook's environment must stay as it was.
-    for name in set(os.environ) - before:
-        del os.environ[name]
-    return cpu_count()
+    # The autoscaler, the usage reporter, and the forwarder of what tasks print, which our results carry.
+    for service in ("start_monitor", "start_api_server", "start_log_monitor"):
+        setattr(Node, service, lambda *arguments, **options: None)
 
 
 def end_session(session: int) -> None:

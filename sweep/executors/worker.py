@@ -1,13 +1,18 @@
 """What a Ray worker does with a task, and what it keeps between tasks."""
 
+import gc
+import io
 import pickle
+from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
 from sweep.executors.parcels import unpack
 from sweep.provenance import core_digest
 from sweep.tasks import OutputCache, perform
 from wsd_core.errors import WsdError
+from wsd_core.garbage import RARE_COLLECTIONS
 
+gc.set_threshold(RARE_COLLECTIONS)
 _cache = OutputCache()
 _job: dict[str, Any] = {}
 
@@ -21,4 +26,6 @@ def run_pickled(pickled_task: bytes, pickled_job: bytes, pickled_word: bytes) ->
         _job[task.job] = unpack(pickled_job)
     if task.word not in _cache:
         _cache[task.word] = unpack(pickled_word)
-    return pickle.dumps(perform(task, _job[task.job], _cache[task.word], _cache))
+    with redirect_stdout(io.StringIO()) as printed, redirect_stderr(printed):
+        result = perform(task, _job[task.job], _cache[task.word], _cache)
+    return pickle.dumps((result, printed.getvalue()))

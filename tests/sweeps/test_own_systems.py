@@ -91,3 +91,11 @@ def test_failures_make_the_command_fail_after_it_has_written(wsd_command):
     )
     assert "ZeroDivisionError" in wsd_command("sweep", "broken.toml", "--workers", 0, fails=True).stderr
     assert pd.read_parquet("results/broken/selection.parquet").role.tolist() == ["mfs", "default"]
+
+
+def test_what_a_system_prints_on_ray_is_shown(wsd_command):
+    Path("loud.py").write_text(
+        "def induce(contexts):\n    print('at', contexts[0].word)\n    return [0] * len(contexts)\n"
+    )
+    Path("loud.toml").write_text('system = "loud:induce"\ntune = "sample-tune"')
+    assert "at pitch.n" in wsd_command("sweep", "loud.toml", "--workers", 1).stderr

@@ -81,3 +81,13 @@ def test_after_a_write_fails(wsd_command, assert_same_tables, most_bytes):
     assert_same_tables("cut", "whole")
     assert open_run("cut").info["computed"] == (0 if most_bytes > 10_000 else 540)
     assert not list(Path("cut").glob(".*"))
+
+
+def test_a_sigterm_that_is_swallowed_still_ends_the_command():
+    Path("deaf.py").write_text(
+        "import signal, time\n"
+        "try:\n    signal.raise_signal(signal.SIGTERM)\nexcept BaseException:\n    pass\n"
+        "time.sleep(20)\n"
+    )
+    command = [sys.executable, "-m", "sweep", "evaluate", "sample-test", "--system", "deaf:system"]
+    assert subprocess.run(command).returncode == 128 + signal.SIGTERM
