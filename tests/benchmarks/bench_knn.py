@@ -84,15 +84,19 @@ def from_text(name, words):
         counter = CountVectorizer(analyzer=lambda one: filter(None, map(root, pieces(one.text, "en", one.head)[1::2])))
         return peer_answers(words, (counter.fit_transform(word.contexts.instances) for word in words))
 
+    def as_in_a_new_process():
+        # Copies, since a word's analysis stays in memory for as long as its contexts do.
+        our_answers(KNN, [word._replace(contexts=replace(word.contexts)) for word in words])
+
     def with_nothing_cached():
         word_type.cache_clear()
         with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, WSD_CACHE=folder):
-            our_answers(KNN, words)
+            as_in_a_new_process()
 
     note, peer_seconds = agreement(words, peer()), seconds(peer)
     for job, ours, remark in (
         ("first run", with_nothing_cached, "ours also tags the text, and caches it for every system"),
-        ("later runs", lambda: our_answers(KNN, words), "ours reads its analysis from the cache"),
+        ("later runs", as_in_a_new_process, "ours reads its analysis from the cache"),
     ):
         yield Comparison(
             f"k-NN on {name}, from text, {job}",
