@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 from sweep.provenance import data_digest
 from wsd_core.contexts import Word, split_by_word
+from wsd_core.corpus.datasets import DATASETS
 from wsd_core.corpus.load import load_corpus
 from wsd_core.errors import WsdError
 from wsd_core.evaluation.clustering import CLUSTER_MEASURES
+from wsd_core.text.language_check import check_language
 from wsd_core.text.languages import analyser_signature, require_known
 
 log = logging.getLogger(__name__)
@@ -59,6 +61,11 @@ def read_corpus(source: Any, reading: Reading) -> TestedCorpus:
     # The seed is left out: a split that we make must be the same for runs that are to be compared.
     corpus = load_corpus(source, language=reading.language, encoding=reading.encoding, stopwords=stopwords)
     require_known(corpus.language)
+    # A registered dataset names its own language, and the check would cost it a dictionary's loading.
+    dataset = DATASETS.get(corpus.name.partition(":")[0])
+    if dataset is None or dataset.language != corpus.language:
+        unanalysed = [one.text for one in corpus.instances if one.lemmas is None and one.tokens is None]
+        check_language(unanalysed, corpus.language, where=corpus.name)
     if reading.base:
         from wsd_core.extraction.base import with_base
 
