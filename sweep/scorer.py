@@ -13,9 +13,10 @@ from sweep.executors import Executor
 from sweep.plan import CorpusStages, Plan, parameter_names
 from sweep.scores import Scores
 from sweep.settings import Settings
-from sweep.tasks import FAILED, NOT_RUN, Job, Result, Task, WordData
+from sweep.tasks import FAILED, NOT_RUN, Job, Result, Task, WordData, describe
 from wsd_core.arrays import Flags, Ints
 from wsd_core.contexts import Word
+from wsd_core.errors import WsdError
 from wsd_core.evaluation.judge import Judge, Verdicts
 from wsd_core.stages import System
 
@@ -30,6 +31,8 @@ class _Piece(NamedTuple):
     word: int
     data_key: str
     rows: Ints
+    error: str | None = None
+    """What a leading stage raised for these settings, which then need no task."""
 
 
 class Scorer:
@@ -90,7 +93,7 @@ class Scorer:
             advance(missing.size - int(missing.sum()))
             batch = checkpoint.add_batch(keys) if missing.any() else ""
 
-        for (word, _, rows), result in self._results(seeded, self._pieces(seeded, missing), verdicts is not None):
+        for (word, _, rows, _), result in self._results(seeded, self._pieces(seeded, missing), verdicts is not None):
             done = result.outcome >= 0
             index = result.outcome[done]
             for column, values in zip(cells, result.scores.T, strict=True):
@@ -125,6 +128,10 @@ class Scorer:
                 piece = left_over.popleft() if left_over else next(pieces, None)
                 if piece is None:
                     break
+                if piece.error:
+                    no_scores = np.empty((0, len(self._job.columns)))
+                    yield piece, Result(np.full(len(piece.rows), FAILED), no_scores, [], [piece.error])
+                    continue
                 running[ticket := next(tickets)] = piece
                 self._executor.submit(ticket, Task(self._key, piece.data_key, settings.take(piece.rows), keep_verdicts))
             if not running:
@@ -143,7 +150,14 @@ class Scorer:
         self._executor.start()
         leading = parameter_names(self._job.plan.corpus_stages)
         for branch in settings.branches(leading, np.flatnonzero(missing.any(axis=0))):
-            inputs = self._corpus_stages.inputs(settings.setting(branch[0]))
+            try:
+                inputs = self._corpus_stages.inputs(settings.setting(branch[0]))
+            except WsdError:
+                raise
+            except Exception as error:  # noqa: BLE001 - a failed setting is a result
+                for word, is_missing in enumerate(missing):
+                    yield _Piece(word, "", branch[is_missing[branch]], describe(error))
+                continue
             self._share(self._key, lambda: self._job)
             workers = self._executor.workers()
             for word in np.argsort(-work, kind="stable").tolist():

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import repeat
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -58,7 +58,7 @@ def _distribution(axis: Axis, is_search: bool) -> dict[str, Any]:
     return {"type": kind.__name__, "low": axis.low, "high": kind(axis.high), "log": axis.log, **step}
 
 
-def directions(experiment: Experiment) -> list[str]:
+def directions(experiment: Experiment) -> list[Literal["minimize", "maximize"]]:
     return ["minimize" if is_minimised(name) else "maximize" for name in experiment.objectives.names]
 
 

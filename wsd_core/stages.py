@@ -29,6 +29,8 @@ class Parameter:
     low: float = -math.inf
     high: float = math.inf
     choices: tuple[Value, ...] = ()
+    letters: str = ""
+    """For text that is a set of options, each a letter."""
 
     def checked(self, value: object, where: str) -> Value:
         """`value` in this parameter's type, or an error that starts with `where`."""
@@ -37,6 +39,8 @@ class Parameter:
             rule = {bool: "true or false", int: "a whole number", float: "a number"}.get(type(self.default), "text")
         elif self.choices and typed not in self.choices:
             rule = f"one of {', '.join(map(str, self.choices))}"
+        elif self.letters and not set() < set(str(typed)) <= set(self.letters):
+            rule = f"letters of {self.letters}"
         elif not isinstance(typed, str) and not self.low <= typed <= self.high:
             bounds = (("at least", self.low), ("at most", self.high))
             rule = " and ".join(f"{words} {bound:g}" for words, bound in bounds if math.isfinite(bound))

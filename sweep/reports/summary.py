@@ -13,10 +13,9 @@ def summary(run: Run) -> str:
     info, selection = run.info, run.selection
     tune, test = info["data"]["tune"], info["data"]["test"]
     rows = pd.concat([selection[selection.role != "finalist"], selection[selection.selected].assign(role="selected")])
-    shown = {
-        "": rows.role,
-        **{name: rows[name] for name in info["parameters"] if selection[name].nunique() > 1},
-    }
+    axes = info["experiment"].get("grid") or info["experiment"].get("search", {})
+    varied = [name for name, axis in axes.items() if len(axis) > 1 or selection[name].nunique() > 1]
+    shown = {"": rows.role, **{name: rows[name] for name in varied}}
     scores = {f"tune ({tune['name']})": rows.tune_score}
     shown |= scores
     if test:

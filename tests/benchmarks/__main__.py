@@ -17,7 +17,9 @@ os.environ.setdefault("WSD_CACHE", (cache := tempfile.TemporaryDirectory()).name
 for name in names:
     print(f"\n{name}", flush=True)
     try:
-        for job, peer, peer_seconds, our_seconds, goal, note in importlib.import_module(f"{__package__}.bench_{name}").run():
+        for job, peer, peer_seconds, our_seconds, goal, note in importlib.import_module(
+            f"{__package__}.bench_{name}"
+        ).run():
             ratio = peer_seconds / our_seconds
             verdict = "" if goal is None else f" (goal {goal:,g}x: {'met' if ratio >= goal else 'MISSED'})"
             print(f"  {job}: {our_seconds:,.3f} s; {peer}: {peer_seconds:,.3f} s; {ratio:,.2f}x{verdict}", flush=True)

@@ -23,7 +23,9 @@ from wsd_core.systems.hyperlex import HYPERLEX
 def prepared():
     words, plan = read_corpus("s2ls:n", Reading()).words, Plan.of(HYPERLEX, ["answers"])
     inputs = CorpusStages(plan, words).inputs(HYPERLEX.setting({}))
-    data = [WordData("", given, Judge(word.training, word.gold, (), ())) for word, given in zip(words, inputs, strict=True)]
+    data = [
+        WordData("", given, Judge(word.training, word.gold, (), ())) for word, given in zip(words, inputs, strict=True)
+    ]
     return Job(plan, (), ()), data
 
 
@@ -48,7 +50,9 @@ def optuna_share(share, shares):
     study = optuna.create_study(direction="maximize", sampler=optuna.samplers.RandomSampler())
     for setting in settings:
         study.enqueue_trial(setting)
-    study.optimize(lambda trial: correct({name: trial.suggest_categorical(name, choices[name]) for name in choices}), len(settings))
+    study.optimize(
+        lambda trial: correct({name: trial.suggest_categorical(name, choices[name]) for name in choices}), len(settings)
+    )
 
 
 def optuna_loop():

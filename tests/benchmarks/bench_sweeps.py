@@ -82,4 +82,6 @@ def run():
     settings = [grid.setting(row) for row in random.Random(0).sample(range(len(grid)), 10)]
     evaluate(corpus)
     ours = seconds(lambda: [evaluate(corpus, setting=setting) for setting in settings])
-    yield Comparison("10 settings, each by its own evaluate()", "the plain way", sum(map(plain_seconds, settings)), ours, 10)
+    yield Comparison(
+        "10 settings, each by its own evaluate()", "the plain way", sum(map(plain_seconds, settings)), ours, 10
+    )

@@ -31,9 +31,7 @@ def wsd_argv(*arguments):
 
 
 def run_wsd(*arguments, env=None):
-    done = subprocess.run(
-        wsd_argv(*arguments), env=env, capture_output=True, text=True, stdin=subprocess.DEVNULL
-    )
+    done = subprocess.run(wsd_argv(*arguments), env=env, capture_output=True, text=True, stdin=subprocess.DEVNULL)
     if done.returncode:
         raise RuntimeError(done.stderr)
     return done.stdout

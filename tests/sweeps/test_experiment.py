@@ -30,6 +30,8 @@ def test_steps_land_on_their_marks():
         ("[grid]\np1 = true", "grid.p1 has True"),
         ("[grid]\np3 = nan", "grid.p3 has nan"),
         ('[grid]\np1 = "2"', "grid.p1 has '2'"),
+        ('[grid]\npos = ["n", "nx"]', "grid.pos has 'nx', but .* letters of nvar"),
+        ('[grid]\npos = ""', "letters of nvar"),
         ("[grid]\np1 = []", "grid.p1 is empty"),
         ("[grid]\np8 = 1", "hyperlex has no parameter p8"),
         ("[grid]\np3 = {low = 0.1, high = 0.5}", "needs a step"),

@@ -121,3 +121,17 @@ def test_no_stage_sees_a_test_tag(words):
         assert {instance.senses for instance in outputs["answers"].instances} == {()}
     with pytest.raises(WsdError, match="cannot take gold"):
         System("spy", [Stage("answers", lambda gold: gold, ["gold"])])
+
+
+def test_a_leading_stage_that_raises_fails_only_its_settings(words):
+    def shares(contexts, *, parts):
+        return [len(each) / parts for each in contexts]
+
+    stages = [
+        Stage("share", shares, ["contexts"], {"parts": Parameter("parts", 1)}, "corpus"),
+        Stage("answers", most_frequent_sense, ["training"]),
+    ]
+    many = Settings.of([{"parts": parts} for parts in (0, 2)])
+    scores = Scorer(System("made", stages, figures=["share"]), words, InProcess()).score(many)
+    np.testing.assert_array_equal(scores.pooled("share"), [np.nan, 33])
+    assert scores.messages()[0].startswith("ZeroDivisionError")

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from wsd_core.contexts import Contexts
 from wsd_core.corpus.load import load_corpus
 from wsd_core.corpus.model import Instance, TaggedToken
-from wsd_core.errors import WsdError
 from wsd_core.text.analyser import analyse
 from wsd_core.text.annotation import annotate
 from wsd_core.text.content import content_words
@@ -119,12 +118,6 @@ def test_no_context_depends_on_another_and_spans_cover_the_text(texts):
     for text, first, last in zip(texts, tokens.offsets[:-1], tokens.offsets[1:], strict=True):
         spans = zip(tokens.start[first:last], tokens.end[first:last], strict=True)
         assert "".join(text[start:end] for start, end in spans) == "".join(text.replace("_", " ").split())
-
-
-@pytest.mark.parametrize("pos", ["", "nx"])
-def test_unknown_parts_of_speech_are_refused(pos):
-    with pytest.raises(WsdError, match="nvar"):
-        content("bank", pos=pos)
 
 
 def test_the_cache_gives_back_the_same_and_follows_the_content():

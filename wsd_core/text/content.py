@@ -3,7 +3,6 @@
 import numpy as np
 
 from wsd_core.arrays import Ints
-from wsd_core.errors import WsdError
 from wsd_core.text.annotation import numbered
 from wsd_core.text.tokens import ContentWords, PartOfSpeech, Tokens
 
@@ -20,8 +19,6 @@ def content_words(tokens: Tokens, *, pos: str, window: int = 0) -> ContentWords:
 
     Content words that came with an instance are kept just as given, whatever `pos` and `window` are.
     """
-    if not pos or not set(pos) <= set(POS_LETTERS):
-        raise WsdError(f"pos has {pos!r}, but the parts of speech must be letters of 'nvar'.")
     wanted = np.zeros(len(PartOfSpeech), np.bool_)
     wanted[[PartOfSpeech.UNKNOWN, *(POS_LETTERS[letter] for letter in pos)]] = True
     places = np.flatnonzero(tokens.is_content & wanted[tokens.pos])
