@@ -1,5 +1,6 @@
 """The whole sweep command against the plain way on the same cores."""
 
+import gc
 import os
 import random
 import subprocess
@@ -19,6 +20,7 @@ from sweep.experiment import load_experiment
 from tests import plain_hyperlex as plain
 from tests.benchmarks.timing import Comparison, run_wsd, seconds, wsd_argv
 from wsd_core.corpus.load import load_corpus
+from wsd_core.garbage import RARE_COLLECTIONS
 
 SAMPLED = 5
 NAMES = [f"p{number}" for number in range(1, 8)]
@@ -30,6 +32,8 @@ def plain_inputs():
 
 
 def plain_seconds(setting):
+    # As in the product's own processes.
+    gc.set_threshold(RARE_COLLECTIONS)
     words = plain_inputs().values()
     return seconds(lambda: [plain.counts(word, {name: setting[name] for name in NAMES}) for word in words], repeats=1)
 

@@ -7,6 +7,7 @@ from scipy.sparse import csr_array, diags_array
 
 from wsd_core.arrays import Floats, Ints
 from wsd_core.text.tokens import ContentWords
+from wsd_core.threads import one_blas_thread
 
 DECAY = 0.4
 DIMENSIONS = 20
@@ -36,6 +37,7 @@ def bag_words(words: ContentWords, *, decay: float = DECAY) -> Bags:
     return Bags(words.lemmas, csr_array((words.distance ** (-2.0 * decay), (rows, words.lemma)), shape).sqrt())
 
 
+@one_blas_thread()
 def embed_contexts(bags: Bags) -> Floats:
     """A unit vector per context, or zeros where it shares no word with the others.
 

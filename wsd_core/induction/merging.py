@@ -8,6 +8,7 @@ import numpy as np
 from wsd_core.arrays import Floats, Ints
 from wsd_core.induction.meaning import unit_rows
 from wsd_core.kernel import kernel
+from wsd_core.threads import one_blas_thread
 from wsd_core.weights import Weights
 
 FEWEST_SENSES, MOST_SENSES = 2, 8
@@ -25,6 +26,7 @@ class Partition(NamedTuple):
     """What later stages must preserve: so many groups of this size."""
 
 
+@one_blas_thread()
 def merge_hubs(vectors: Floats, by_hub: Weights, *, senses: int, detail: float, min_share: float) -> Partition:
     """Group contexts by hub, and merge the groups most alike, letting contexts change sides after each merge.
 
