@@ -16,5 +16,10 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield scratch
         scratch.replace(path)
+    except OSError as error:
+        # A failed write, as on a full disk, does not say which file it was.
+        if error.errno and not error.filename:
+            error.filename = str(path)
+        raise
     finally:
         scratch.unlink(missing_ok=True)

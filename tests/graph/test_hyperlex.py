@@ -17,6 +17,8 @@ from tests import plain_hyperlex as plain
 from wsd_core.contexts import split_by_word
 from wsd_core.corpus.load import load_corpus
 from wsd_core.corpus.model import Corpus, Instance
+from wsd_core.errors import WsdError
+from wsd_core.graph import cooccurrence
 from wsd_core.systems.hyperlex import HYPERLEX
 
 NAMES = ["p1", "p2", "p3", "p4", "p5", "p6", "p7"]
@@ -122,6 +124,15 @@ def test_an_edge_exactly_on_p3_exists():
     contexts = [("ab", "x")] * 7 + [("a", "x"), ("b", "x")] * 3
     assert 1 - 7 / 10 > 0.3
     assert hubs_and_answers(corpus_of(contexts), named(1, 1, 0.3, 1, 1, 0.3, 0))["w"][0] == ["a"]
+
+
+def test_a_graph_past_the_limit_is_refused(monkeypatch):
+    corpus, setting = corpus_of([("abcde", "x")], [("ab", "x")]), named(1, 1, 1, 1, 1, 1, 0)
+    monkeypatch.setattr(cooccurrence, "MOST_EDGES", 10)
+    assert_agrees(corpus, setting)
+    monkeypatch.setattr(cooccurrence, "MOST_EDGES", 9)
+    with pytest.raises(WsdError, match="over 9 edges"):
+        evaluate(corpus, setting=setting)
 
 
 PAPER = [

@@ -77,6 +77,7 @@ def test_after_a_write_fails(wsd_command, assert_same_tables, most_bytes):
     )
     assert done.returncode == 1
     assert done.stderr.splitlines()[-1].startswith("error: ")
+    assert "cut/" in done.stderr.splitlines()[-1]
     wsd_command(*arguments, "cut")
     assert_same_tables("cut", "whole")
     assert open_run("cut").info["computed"] == (0 if most_bytes > 10_000 else 540)

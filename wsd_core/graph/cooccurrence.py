@@ -5,9 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from wsd_core.arrays import Floats, Ints
+from wsd_core.errors import WsdError
 from wsd_core.graph.edges import Adjacency, Edges, Forest, spanning_forest
 from wsd_core.kernel import kernel
 from wsd_core.text.tokens import ContentWords
+
+MOST_EDGES = 50_000_000
+"""Some 3 GiB. Edges grow with the square of a context's length, so small files can hold more than fit."""
 
 
 class Incidence(NamedTuple):
@@ -70,10 +74,12 @@ def count_cooccurrences(incidence: Incidence, *, min_shared: int, min_frequency:
     frequency = incidence.frequency[incidence.frequency >= min_frequency]
     sizes = np.diff(incidence.offsets)
     n_linkable = int(np.count_nonzero(frequency >= min_shared))
-    most_edges = min(int(sizes @ sizes) // min_shared, n_linkable**2) // 2
+    room = min(int(sizes @ sizes) // min_shared // 2, n_linkable**2 // 2, MOST_EDGES) + 1
     first, second, shared = _shared_contexts(
-        incidence.offsets, incidence.ranks, frequency[:n_linkable].cumsum(), min_shared, most_edges
+        incidence.offsets, incidence.ranks, frequency[:n_linkable].cumsum(), min_shared, room
     )
+    if len(first) > MOST_EDGES:
+        raise WsdError(f"Its graph has over {MOST_EDGES:,} edges. Raise p1 or p2, or use fewer or shorter contexts.")
     rarer = frequency[second]
     # Not 1 - shared / rarer, whose rounding would lose the edges that sit exactly on a threshold.
     weight = (rarer - shared) / rarer
@@ -96,10 +102,11 @@ def drop_heavy_edges(counts: Cooccurrences, *, max_weight: Floats) -> tuple[list
 
 
 @kernel
-def _shared_contexts(
-    offsets: Ints, ranks: Ints, ends: Ints, min_shared: int, most_edges: int
-) -> tuple[Ints, Ints, Ints]:
-    """The upper triangle of X.T @ X, in row order, without ever holding the cells below `min_shared`."""
+def _shared_contexts(offsets: Ints, ranks: Ints, ends: Ints, min_shared: int, room: int) -> tuple[Ints, Ints, Ints]:
+    """The upper triangle of X.T @ X, in row order, without ever holding the cells below `min_shared`.
+
+    It stops once it has filled `room` cells.
+    """
     n_vertices = len(ends)
     # For each occurrence of each vertex, the range of `ranks` that holds its context's rarer vertices.
     starts, stops = np.empty(len(ranks), np.int64), np.empty(len(ranks), np.int64)
@@ -112,8 +119,8 @@ def _shared_contexts(
             free[ranks[entry]] -= 1
             starts[free[ranks[entry]]], stops[free[ranks[entry]]] = entry + 1, stop
 
-    first, second = np.empty(most_edges, np.int32), np.empty(most_edges, np.int32)
-    shared, row = np.empty(most_edges, np.int32), np.zeros(n_vertices, np.int32)
+    first, second = np.empty(room, np.int32), np.empty(room, np.int32)
+    shared, row = np.empty(room, np.int32), np.zeros(n_vertices, np.int32)
     n_edges = 0
     for u in range(n_vertices):
         for occurrence in range(free[u], ends[u]):
@@ -123,5 +130,7 @@ def _shared_contexts(
             if row[v] >= min_shared:
                 first[n_edges], second[n_edges], shared[n_edges] = u, v, row[v]
                 n_edges += 1
+                if n_edges == room:
+                    return first, second, shared
             row[v] = 0
     return first[:n_edges], second[:n_edges], shared[:n_edges]
