@@ -5,7 +5,7 @@ import json
 import logging
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -113,7 +113,7 @@ def holding(folder: Path, basis: str, identity: str, fresh: bool) -> Iterator["C
     from sweep.checkpoint import Checkpoint
 
     folder = folder.resolve()
-    _check_ours(folder)
+    check_replaceable(folder, [CHECKPOINT, "selection.parquet"], "wsd sweep")
     with _locked(folder):
         for leftover in folder.glob(f"{PARTIAL}*"):
             leftover.unlink()
@@ -132,14 +132,15 @@ def holding(folder: Path, basis: str, identity: str, fresh: bool) -> Iterator["C
             yield checkpoint
 
 
-def _check_ours(folder: Path) -> None:
+def check_replaceable(folder: Path, marks: Sequence[str], command: str) -> None:
+    """Refuse an --out that cannot be archived, or holds files but none of those that mark it as `command`'s."""
     if folder.exists() and not folder.is_dir():
         raise WsdError(f"{folder} is a file. Give --out a folder.")
-    if Path.cwd().is_relative_to(folder):
-        raise WsdError(f"{folder} holds the current folder, and a run's folder may be moved. Give --out another.")
-    is_run = (folder / CHECKPOINT).exists() or ((folder / INFO).exists() and (folder / "trials.parquet").exists())
-    if not is_run and any(not path.name.startswith(".") for path in folder.glob("*")):
-        raise WsdError(f"{folder} holds other files than a run's. Give --out a new or empty folder.")
+    if Path.cwd().is_relative_to(folder.resolve()):
+        raise WsdError(f"{folder} holds the current folder, and could not move to archive/. Give --out another.")
+    names = {path.name for path in folder.glob("[!.]*")}
+    if names and names.isdisjoint(marks):
+        raise WsdError(f"{folder} holds other files than those of {command}. Give --out a new or empty folder.")
 
 
 @contextmanager

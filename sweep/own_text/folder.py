@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from sweep.store import archive_folder
+from sweep.store import archive_folder, check_replaceable
 from wsd_core.errors import WsdError
 from wsd_core.files import replacing
 from wsd_core.induction.saved import DESCRIPTION, check_version
@@ -17,14 +17,9 @@ FORMAT, VERSION = "wsd-induction", 1
 
 def check_free(out: Path, sources: Sequence[Path]) -> None:
     """Refuse, before any work, a folder that holds anything but an earlier induction."""
-    if out.exists() and not out.is_dir():
-        raise WsdError(f"{out} is a file. Give --out a folder.")
+    check_replaceable(out, [CONTENTS], "wsd induce")
     if not (out / CONTENTS).exists():
-        if any(not path.name.startswith(".") for path in out.glob("*")):
-            raise WsdError(f"{out} holds other files than those of wsd induce. Give --out a new or empty folder.")
         return
-    if Path.cwd().is_relative_to(out.resolve()):
-        raise WsdError(f"{out} holds the current folder, and would be moved to archive/. Give --out another.")
     for source in sources:
         if out.resolve().is_relative_to(source.resolve()):
             raise WsdError(f"{source} holds the results in {out}, which would be read as text. Move them out.")

@@ -24,8 +24,8 @@ def contexts(*items, word="bank.n", language="en", stopwords=None):
     return Contexts(word, instances, 0, 0, language, stopwords)
 
 
-def content(*items, pos="n", window=0, **options):
-    return content_words(annotate(contexts(*items, **options)), pos=pos, window=window).lists()
+def content(*items, pos="n", **options):
+    return content_words(annotate(contexts(*items, **options)), pos=pos).lists()
 
 
 def head_of(text, **options):
@@ -45,11 +45,11 @@ def test_content_is_lemmas_less_stop_words_numbers_and_the_target(pos, expected)
     assert content(RIVER, pos=pos) == [expected]
 
 
-def test_window_counts_tokens_from_the_marked_head():
+def test_distances_count_tokens_from_the_marked_head():
     text = "bank loan river boat bank money"
-    words = content_words(annotate(contexts({"text": text, "head": (21, 25)})), pos="n", window=2)
-    assert (words.lists(), words.distance.tolist()) == ([["river", "boat", "money"]], [2, 1, 1])
-    assert words.lemmas == ("boat", "money", "river")
+    words = content_words(annotate(contexts({"text": text, "head": (21, 25)})), pos="n")
+    assert (words.lists(), words.distance.tolist()) == ([["loan", "river", "boat", "money"]], [3, 2, 1, 1])
+    assert words.lemmas == ("boat", "loan", "money", "river")
 
 
 def test_a_head_glued_to_the_next_word_is_cut_from_it():
@@ -75,7 +75,7 @@ def test_an_unmarked_target_is_found_in_any_form(word, language, text, head):
 def test_given_lemmas_are_kept_as_given_beside_analysed_contexts():
     odd = ("The", "bank", "NA", "the", "The", "two words", "1")
     items = ["A river bank.", {"lemmas": odd}, {"lemmas": (), "text": "money"}, "A bank loan."]
-    assert content(*items, pos="nv", window=1) == [["river"], list(odd), [], ["loan"]]
+    assert content(*items, pos="nv") == [["river"], list(odd), [], ["loan"]]
 
 
 def test_given_lemmas_leave_the_tokens_of_the_text_alone():

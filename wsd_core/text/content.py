@@ -14,10 +14,10 @@ POS_LETTERS = {
 }
 
 
-def content_words(tokens: Tokens, *, pos: str, window: int = 0) -> ContentWords:
-    """The lemmas of the parts of speech in `pos`, within `window` tokens of the target (0: anywhere).
+def content_words(tokens: Tokens, *, pos: str) -> ContentWords:
+    """The lemmas of the parts of speech in `pos`.
 
-    Content words that came with an instance are kept just as given, whatever `pos` and `window` are.
+    Content words that came with an instance are kept just as given, whatever `pos` is.
     """
     wanted = np.zeros(len(PartOfSpeech), np.bool_)
     wanted[[PartOfSpeech.UNKNOWN, *(POS_LETTERS[letter] for letter in pos)]] = True
@@ -26,11 +26,11 @@ def content_words(tokens: Tokens, *, pos: str, window: int = 0) -> ContentWords:
     head = tokens.heads[row]
     distance = np.where(head < 0, 1, np.abs(places - tokens.offsets[row] - head))
     lemma, lemmas = tokens.lemma[places], tokens.lemmas
-    kept = np.flatnonzero(distance <= (window or np.inf))
+    kept = np.arange(len(places))
 
     if given := tokens.given:
         renumbered, lemmas = numbered(lemmas + given.lemmas)
-        kept = np.append(kept[~given.is_given[row[kept]]], len(row) + np.arange(len(given.lemma)))
+        kept = np.append(kept[~given.is_given[row]], len(row) + np.arange(len(given.lemma)))
         row = np.append(row, _rows(given.offsets))
         lemma = renumbered[np.append(lemma, len(tokens.lemmas) + given.lemma)]
         distance = np.append(distance, np.ones_like(given.lemma))
