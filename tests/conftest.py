@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -54,6 +55,8 @@ def wsd_command(tmp_path):
 
 
 def pytest_configure():
+    # A background job ignores Ctrl-C, and the commands that tests interrupt would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # Commands under test run in other folders.
     if os.environ.get("WSD_DATA"):
         os.environ["WSD_DATA"] = str(Path(os.environ["WSD_DATA"]).resolve())
