@@ -66,8 +66,9 @@ def sweep(
         overrides = {"tune": tune, "test": test, "base": base, "objective": objective, "language": language}
         planned = load_experiment(experiment, trials=trials, seed=seed, **overrides)
         reading = Reading(planned.language, encoding, stopwords, planned.base, max_contexts, planned.seed)
-        tuning = read_corpus(planned.tune, reading)
-        testing = None if planned.test is None else read_corpus(planned.test, reading)
+        replaced = [role for role in ("tune", "test") if overrides[role] is not None]
+        tuning = _read(planned, "tune", reading, replaced)
+        testing = None if planned.test is None else _read(planned, "test", reading, replaced)
         _check(planned, tuning, testing)
         record = Record(planned, tuning, testing, started)
         folder = Path("results", planned.name) if out is None else Path(out)
@@ -97,6 +98,15 @@ def sweep(
         own_executor.close()
         publish(folder, record, scores, entries, computed)
         return open_run(folder)
+
+
+def _read(experiment: Experiment, role: str, reading: Reading, replaced: Sequence[str]) -> TestedCorpus:
+    try:
+        return read_corpus(getattr(experiment, role), reading)
+    except WsdError as error:
+        if not replaced or role in replaced:
+            raise
+        raise WsdError(f"{error} {experiment.name} keeps its own corpus for --{role} unless you give one.") from error
 
 
 def _n_settings(experiment: Experiment) -> int:

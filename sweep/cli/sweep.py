@@ -34,14 +34,7 @@ def sweep(
     """Tune a system on one corpus, by grid or search, and test the best settings on another."""
     from sweep import run
     from sweep.cli.sample import NOTICE, SAMPLE, needs_sample
-    from sweep.experiment import bundled_corpora
 
-    if (tune is None) != (test is None) and bundled_corpora(experiment):
-        log.info(
-            "%s keeps its own corpus for --%s. Give that option too, to replace it.",
-            experiment,
-            "test" if tune else "tune",
-        )
     on_sample = tune is None and test is None and needs_sample(experiment)
     if on_sample:
         log.warning(NOTICE)
