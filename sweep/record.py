@@ -65,6 +65,6 @@ class Record:
                 **versions((DISTRIBUTION, "ray", "optuna")),
                 **self._libraries,
             },
-            "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+            "finished": datetime.now(UTC).isoformat(timespec="microseconds"),
             "timings": self._seconds | {"total": round(time.perf_counter() - self._started, 3)},
         }
