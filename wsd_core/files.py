@@ -1,9 +1,12 @@
 """Writing a file so that nobody ever finds half of it."""
 
+import filecmp
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from wsd_core.errors import WsdError
 
 PARTIAL = ".partial-"
 
@@ -23,3 +26,9 @@ def replacing(path: Path) -> Iterator[Path]:
         raise
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def check_nothing_lost(path: Path, new: Path, force: bool) -> None:
+    """Refuse, without `force`, to put `new` in the place of a user's file that differs from it."""
+    if path.exists() and not force and not filecmp.cmp(path, new, shallow=False):
+        raise WsdError(f"{path}: exists, with other content. Choose another name, or pass --force.")

@@ -1,7 +1,6 @@
 """The tables of senses and occurrences, and the graph file."""
 
 import csv
-import filecmp
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -14,7 +13,7 @@ from sweep.own_text.word_senses import WordSenses
 from wsd_core.corpus.table_files import defused
 from wsd_core.errors import WsdError
 from wsd_core.extraction.find import Occurrence
-from wsd_core.files import replacing
+from wsd_core.files import check_nothing_lost, replacing
 from wsd_core.graph.cooccurrence import Graph
 from wsd_core.graph.edges import Edges
 from wsd_core.graph.export import to_networkx
@@ -107,5 +106,4 @@ def check_table_name(path: Path) -> None:
 def write_table(table: pd.DataFrame, path: Path, force: bool = False) -> None:
     with replacing(path) as scratch:
         _WRITERS[path.suffix.lower()](table, scratch)
-        if path.exists() and not force and not filecmp.cmp(path, scratch, shallow=False):
-            raise WsdError(f"{path}: exists, with other content. Choose another name, or pass --force.")
+        check_nothing_lost(path, scratch, force)

@@ -1,7 +1,6 @@
 """Writing a corpus as a table or as Senseval XML, so that it reads back the same."""
 
 import csv
-import filecmp
 import json
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -15,7 +14,7 @@ from wsd_core.corpus.model import Corpus
 from wsd_core.corpus.senseval_writer import write_senseval
 from wsd_core.corpus.table_files import defused
 from wsd_core.errors import WsdError
-from wsd_core.files import replacing
+from wsd_core.files import check_nothing_lost, replacing
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -44,8 +43,7 @@ def export_corpus(
         else:
             _TABLE_WRITERS[ending](_records(corpus, lemmas), scratch[0])
         for path, new in zip(paths, scratch, strict=True):
-            if path.exists() and not force and not filecmp.cmp(path, new, shallow=False):
-                raise WsdError(f"{path}: exists, with other content. Choose another name, or pass --force.")
+            check_nothing_lost(path, new, force)
     return paths
 
 
