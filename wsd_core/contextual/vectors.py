@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wsd_core.arrays import Flags, Floats
+from wsd_core.arrays import Flags, Floats, scale_to_unit_rows
 
 
 class Embedded(NamedTuple):
@@ -20,6 +20,4 @@ class Embedded(NamedTuple):
 
 def directions(vectors: Floats, centre: Floats | float = 0.0) -> Floats:
     """Unit vectors from the centre. A vector at the centre gives zeros."""
-    offsets = vectors.astype(np.float32) - centre
-    lengths = np.linalg.norm(offsets, axis=1, keepdims=True)
-    return np.divide(offsets, lengths, out=offsets, where=lengths > 0)
+    return scale_to_unit_rows(vectors.astype(np.float32) - centre)

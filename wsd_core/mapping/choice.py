@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wsd_core.arrays import Array, Floats, Ints
+from wsd_core.arrays import Array, Floats, Ints, scale_to_unit_rows
 from wsd_core.contexts import Training
 from wsd_core.mapping.clusters_to_senses import map_clusters
 from wsd_core.mapping.ridge import ridge_answers
@@ -21,17 +21,11 @@ def map_as_chosen(
         chosen = mapping == name
         index[chosen] = len(answers)
         if name == "ridge":
-            vectors = _unit_rows(clusters.rows(0, training.n_train + training.n_test))
+            # So that one penalty suits long contexts and short ones.
+            vectors = scale_to_unit_rows(clusters.rows(0, training.n_train + training.n_test).to_dense())
             found, numbers = ridge_answers(vectors, training, penalty=penalty[chosen])
             index[chosen] += numbers
             answers += found
         else:
             answers.append(map_clusters(clusters, training, soft=name == "soft", fall_back=True))
     return answers, index
-
-
-def _unit_rows(clusters: Weights) -> Floats:
-    """So that one penalty suits long contexts and short ones."""
-    vectors = clusters.to_dense()
-    length = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return np.divide(vectors, length, out=vectors, where=length > 0)
