@@ -1,43 +1,43 @@
-PYTHON ?= python3
 GRID ?= p1800
 TRIALS ?= 300
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+INSTALL := sh scripts/install
+EXTRAS := contextual graphs languages reports spacy
 
-.PHONY: sweep search dashboard paper leaderboard data test lint bench contextual
+.PHONY: sweep search dashboard paper leaderboard data test lint bench $(EXTRAS)
 
-sweep: .venv/.base
+sweep:
+	@$(INSTALL)
 	@$(BIN)/wsd sweep $(GRID) $(ARGS)
 
-search: .venv/.base
+search:
+	@$(INSTALL)
 	@$(BIN)/wsd sweep search --trials $(TRIALS) $(ARGS)
 
-dashboard paper leaderboard: .venv/.base
-	@$(BIN)/wsd $@ $(ARGS)
-
-data: .venv/.base
+data:
+	@$(INSTALL)
 	@$(BIN)/wsd data fetch $(ARGS)
 
-test: .venv/.dev
+dashboard paper: reports
+	@$(BIN)/wsd $@ $(ARGS)
+
+leaderboard: graphs
+	@$(BIN)/wsd leaderboard $(ARGS)
+
+test:
+	@$(INSTALL) dev graphs
 	$(BIN)/pytest $(ARGS)
 
-lint: .venv/.dev
+lint:
+	@$(INSTALL) dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
-bench: .venv/.bench
+bench:
+	@$(INSTALL) bench graphs
 	@$(BIN)/python -m tests.benchmarks $(ARGS)
 
-contextual: .venv/.contextual
-
-.venv/.base: pyproject.toml constraints.txt
-	@echo "Installing into .venv ..." >&2
-	@test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	@$(INSTALL) --editable . >&2
-	@touch $@
-
-.venv/.dev .venv/.bench .venv/.contextual: .venv/.%: .venv/.base
-	@echo "Installing the extra $* ..." >&2
-	@$(INSTALL) --editable ".[$*]" >&2
-	@touch $@
+$(EXTRAS):
+	@$(INSTALL) $@
