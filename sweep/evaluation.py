@@ -7,18 +7,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sweep.corpora import Reading, read_corpus
+from sweep.engine.scheduler import Scheduler
+from sweep.engine.scores import Scores
 from sweep.executors.in_process import InProcess
-from sweep.scorer import Scorer
-from sweep.scores import Scores
-from sweep.settings import Settings
-from sweep.systems import SystemSource, resolve_setting
-from sweep.verdict_tables import prediction_columns, word_columns
-from wsd_core.contexts import Word
+from sweep.spec.corpora import Reading, read_corpus
+from sweep.spec.settings import Settings
+from sweep.spec.systems import SystemSource, resolve_system
+from sweep.store.folder import open_run
+from sweep.store.predictions import prediction_columns, word_columns
+from wsd_core.corpus.contexts import Word
 from wsd_core.corpus.keys import KeyLine, write_key
 from wsd_core.errors import WsdError
 from wsd_core.evaluation.judge import WORD_MEASURES, Verdicts
-from wsd_core.stages import Setting
+from wsd_core.stages import Setting, System
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,11 +46,11 @@ class Evaluation:
         return {name: value for name, value in found.items() if not math.isnan(value)}
 
     @cached_property
-    def words(self) -> "pd.DataFrame":
+    def words(self) -> pd.DataFrame:
         return _frame(word_columns(self._scores, self._words))
 
     @cached_property
-    def predictions(self) -> "pd.DataFrame":
+    def predictions(self) -> pd.DataFrame:
         return _frame(prediction_columns(self._verdicts, self._words))
 
     def write_answers(self, path: str | Path) -> None:
@@ -66,7 +67,7 @@ class Evaluation:
         )
 
 
-def _frame(columns: dict[str, Any]) -> "pd.DataFrame":
+def _frame(columns: dict[str, Any]) -> pd.DataFrame:
     import pandas as pd
 
     return pd.DataFrame(columns)
@@ -95,7 +96,31 @@ def evaluate(
     files = [base] if isinstance(base, str | Path) else base or ()
     read = read_corpus(corpus, Reading(language, encoding, stopwords, files, max_contexts, seed))
     measures = WORD_MEASURES if resolved.induces else ()
-    scores, (verdicts,) = Scorer(resolved, read.words, InProcess(), measures).examine(Settings.of([values]))
+    scores, (verdicts,) = Scheduler(resolved, read.words, InProcess(), measures).examine(Settings.of([values]))
     if scores.errors:
         raise WsdError(f"{resolved.name} failed on {scores.messages()[0]}")
     return Evaluation(resolved.name, read.name, values, scores, verdicts, read.words)
+
+
+def resolve_setting(
+    system: SystemSource | None,
+    setting: Mapping[str, object] | None,
+    from_run: str | Path | None,
+    default: str = "hyperlex",
+) -> tuple[System, Setting]:
+    """The system's defaults, under a run's tuned setting, under `setting`. Text is read as the parameter's type."""
+    tuned: Setting = {}
+    folder = None
+    if from_run is not None:
+        run = open_run(from_run)
+        tuned, experiment = run.tuned_setting, run.info["experiment"]
+        if system is None:
+            system, folder = experiment["system"], experiment["folder"] and Path(experiment["folder"])
+            if system is None:
+                raise WsdError(f"{from_run} ran a system that was given as a Python object. Give it again.")
+    resolved = resolve_system(system or default, folder)
+    changes = {
+        name: resolved.parameter(name, "--set").parsed(value) if isinstance(value, str) else value
+        for name, value in (setting or {}).items()
+    }
+    return resolved, resolved.setting(resolved.setting(tuned, str(from_run)) | changes)

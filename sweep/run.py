@@ -10,14 +10,15 @@ from typing import Any
 
 from tqdm import tqdm
 
-from sweep.corpora import Reading, TestedCorpus, read_corpus
-from sweep.executors import Executor, open_executor
-from sweep.experiment import Experiment, ExperimentSource, Search, load_experiment
-from sweep.record import Record
-from sweep.scorer import Scorer
-from sweep.scores import Scores
-from sweep.selection import select
-from sweep.store import INFO, STUDY, TABLES, Run, holding, open_run
+from sweep.engine.scheduler import Scheduler
+from sweep.engine.scores import Scores
+from sweep.engine.selection import select
+from sweep.engine.tasks import Executor
+from sweep.executors import open_executor
+from sweep.spec.corpora import Reading, TestedCorpus, read_corpus
+from sweep.spec.experiment import Experiment, ExperimentSource, Search, load_experiment
+from sweep.store.folder import INFO, STUDY, TABLES, Run, holding, open_run
+from sweep.store.record import Record
 from wsd_core.errors import WsdError
 
 log = logging.getLogger(__name__)
@@ -79,9 +80,9 @@ def sweep(
             return open_run(folder)
         executor.start()
         # Here, so that pandas loads while Ray starts.
-        from sweep.publish import publish
+        from sweep.store.publish import publish
 
-        scorer = Scorer(
+        scheduler = Scheduler(
             planned.system,
             tuning.words,
             executor,
@@ -90,10 +91,10 @@ def sweep(
             checkpoint,
         )
         record.lap("reading")
-        scores = _tune(planned, tuning, scorer, folder)
-        computed = scorer.computed
+        scores = _tune(planned, tuning, scheduler, folder)
+        computed = scheduler.computed
         record.lap("tuning")
-        entries = select(planned, scorer, scores, testing and testing.words, executor)
+        entries = select(planned, scheduler, scores, testing and testing.words, executor)
         record.lap("testing")
         own_executor.close()
         publish(folder, record, scores, entries, computed)
@@ -130,7 +131,7 @@ def _is_complete(folder: Path) -> bool:
     return all((folder / name).exists() for name in files) and not open_run(folder).info["failed"]
 
 
-def _tune(experiment: Experiment, corpus: TestedCorpus, scorer: Scorer, folder: Path) -> Scores:
+def _tune(experiment: Experiment, corpus: TestedCorpus, scheduler: Scheduler, folder: Path) -> Scores:
     n_settings = _n_settings(experiment)
     log.info(
         "%s: %s settings on %d words of %s.",
@@ -144,7 +145,7 @@ def _tune(experiment: Experiment, corpus: TestedCorpus, scorer: Scorer, folder: 
     with tqdm(total=n_settings, bar_format=layout, leave=False, disable=not is_watched) as bar:
         if not isinstance(experiment.settings, Search):
             bar.total *= len(corpus.words) * (len(experiment.seeds) or 1)
-            return scorer.score(experiment.settings, bar.update)
-        from sweep.search import run_search
+            return scheduler.score(experiment.settings, bar.update)
+        from sweep.engine.search import run_search
 
-        return run_search(experiment, experiment.settings, scorer, folder / STUDY, bar.update)
+        return run_search(experiment, experiment.settings, scheduler, folder / STUDY, bar.update)

@@ -39,7 +39,7 @@ def wsd_command(tmp_path):
 
     def run(*arguments, fails=False, env=None, stdin=""):
         done = subprocess.run(
-            [sys.executable, "-m", "sweep", *map(str, arguments)],
+            [sys.executable, "-m", "wsd", *map(str, arguments)],
             cwd=tmp_path,
             env=os.environ | {name: str(value) for name, value in (env or {}).items()},
             input=stdin,

@@ -96,8 +96,8 @@ def run(contexts, training_tags, n_test, p1, p2, p3, p4, p5, p6, p7):
 
 def inputs(corpus):
     """Per word, what the plain way starts from: (the product's lemmas, training tags, gold tags)."""
-    from sweep.plan import run_setting
-    from wsd_core.contexts import split_by_word
+    from sweep.engine.plan import run_setting
+    from wsd_core.corpus.contexts import split_by_word
     from wsd_core.systems.hyperlex import HYPERLEX
 
     words = split_by_word(corpus)

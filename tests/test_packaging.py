@@ -24,9 +24,9 @@ def test_the_wheel_holds_the_packages_their_data_and_the_experiments(tmp_path):
     }
     assert {
         "sweep/bundled/p180.toml",
-        "sweep/own_text/assets/senses.html",
+        "wsd/own_text/assets/senses.html",
         "sweep/reports/templates/report.html",
         "wsd/py.typed",
-        "wsd_core/corpus/sample/tune.tsv",
-        "wsd_core/corpus/sources.tsv",
+        "wsd_core/corpus/datasets/sample/tune.tsv",
+        "wsd_core/corpus/datasets/sources.tsv",
     } <= held

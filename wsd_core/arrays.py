@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Ints = NDArray[np.integer[Any]]
-Floats = NDArray[np.floating[Any]]
-Flags = NDArray[np.bool_]
-Array = NDArray[Any]
+type Ints = NDArray[np.integer[Any]]
+type Floats = NDArray[np.floating[Any]]
+type Flags = NDArray[np.bool_]
+type Array = NDArray[Any]
 
 
 def scale_to_unit_rows(vectors: Floats) -> Floats:

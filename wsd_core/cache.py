@@ -3,16 +3,13 @@
 import hashlib
 import json
 import logging
-import os
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from zipfile import BadZipFile
 
 import numpy as np
-import platformdirs
 
 from wsd_core.arrays import Array
-from wsd_core.files import replacing
+from wsd_core.files import cache_folder, replacing
 
 log = logging.getLogger(__name__)
 
@@ -22,17 +19,13 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
-def cache_folder() -> Path:
-    return Path(os.environ.get("WSD_CACHE") or platformdirs.user_cache_dir("wsd")).expanduser()
-
-
 def cached_arrays(kind: str, key: str, compute: Callable[[], Mapping[str, Array]]) -> dict[str, Array]:
     """The arrays stored under `key`, computed first if need be. The key must cover all that they depend on."""
     path = cache_folder() / kind / f"{key}.npz"
     try:
         with path.open("rb") as file, np.load(file) as stored:
             return dict(stored)
-    except (OSError, EOFError, ValueError, BadZipFile):
+    except OSError, EOFError, ValueError, BadZipFile:
         pass
     arrays = dict(compute())
     try:

@@ -1,7 +1,10 @@
 """The one error that users are shown without a traceback."""
 
-from collections.abc import Iterable
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+from pathlib import Path
 
 
 class WsdError(Exception):
@@ -14,3 +17,22 @@ def alternatives(name: str, known: Iterable[str]) -> str:
     close = get_close_matches(name, choices, n=1)
     guess = f"Did you mean {close[0]}? " if close else ""
     return f"{guess}The choices are: {', '.join(choices) or 'none'}."
+
+
+def describe(error: Exception) -> str:
+    if isinstance(error, WsdError):
+        return str(error)
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
+
+
+@contextmanager
+def needs_extra(extra: str, purpose: str) -> Iterator[None]:
+    """Around the import of an optional library, so that its absence tells the user what to install."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise WsdError(
+            f"{purpose} needs {error.name}, which is not installed. "
+            f'In the project\'s folder, run `make {extra}`, or `pip install ".[{extra}]"`.'
+        ) from error

@@ -1,10 +1,13 @@
-"""Writing a file so that nobody ever finds half of it."""
+"""Writing a file so that nobody ever finds half of it, and nothing of the user's is lost."""
 
 import filecmp
+import hashlib
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import platformdirs
 
 from wsd_core.errors import WsdError
 
@@ -28,7 +31,49 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-def check_nothing_lost(path: Path, new: Path, force: bool) -> None:
-    """Refuse, without `force`, to put `new` in the place of a user's file that differs from it."""
-    if path.exists() and not force and not filecmp.cmp(path, new, shallow=False):
-        raise WsdError(f"{path}: exists, with other content. Choose another name, or pass --force.")
+def check_not_input(path: Path, inputs: Iterable[str | Path]) -> None:
+    """Refuse an output that is one of these files, or a file in one of these folders, however either is spelt."""
+    if path.is_dir():
+        raise WsdError(f"{path} is a folder. Name a file to write.")
+    if not path.exists():
+        return
+    places = [path, *path.resolve().parents]
+    for source in (Path(source).expanduser() for source in inputs):
+        if source.exists() and any(map(source.samefile, places)):
+            raise WsdError(f"{path} is part of the input {source}, so it cannot be the output. Choose another name.")
+
+
+@contextmanager
+def writing(
+    path: Path, *, inputs: Iterable[str | Path] = (), force: bool = False, renewable: bool = False
+) -> Iterator[Path]:
+    """As `replacing`, for an output that the user named. It never replaces one of `inputs`.
+
+    A file with other content is replaced only with `force`, unless the output is `renewable` and the file is
+    still just as we last wrote it.
+    """
+    check_not_input(path, inputs)
+    with replacing(path) as scratch:
+        yield scratch
+        if path.exists() and not force and not filecmp.cmp(path, scratch, shallow=False):
+            with suppress(OSError):
+                force = renewable and _receipt(path).read_text() == _checksum(path)
+            if not force:
+                raise WsdError(f"{path}: exists, with other content. Choose another name, or pass --force.")
+    if renewable:
+        with suppress(OSError), replacing(_receipt(path)) as receipt:
+            receipt.write_text(_checksum(path))
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("WSD_CACHE") or platformdirs.user_cache_dir("wsd")).expanduser()
+
+
+def _receipt(path: Path) -> Path:
+    """Where the checksum of what we wrote at `path` is kept."""
+    return cache_folder() / "written" / hashlib.sha256(bytes(path.resolve())).hexdigest()
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

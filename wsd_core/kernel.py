@@ -4,15 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, wraps
-from typing import ParamSpec, TypeVar
-
-P = ParamSpec("P")
-R = TypeVar("R")
 
 _interpreting = ContextVar("interpreting", default=False)
 
 
-def kernel(function: Callable[P, R]) -> Callable[P, R]:
+def kernel[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Compile `function`, and cache the machine code. It takes arrays and numbers, and calls no other kernel."""
 
     @cache

@@ -24,7 +24,7 @@ class Weights(NamedTuple):
         return len(self.offsets) - 1
 
     @classmethod
-    def from_labels(cls, labels: Ints, n_labels: int) -> "Weights":
+    def from_labels(cls, labels: Ints, n_labels: int) -> Weights:
         """One label per row, with weight 1. A negative label abstains."""
         given = labels >= 0
         offsets = np.zeros(len(labels) + 1, dtype=np.int32)
@@ -32,7 +32,7 @@ class Weights(NamedTuple):
         return cls(offsets, labels[given].astype(np.int32), np.ones(offsets[-1]), n_labels)
 
     @classmethod
-    def from_dense(cls, matrix: Floats) -> "Weights":
+    def from_dense(cls, matrix: Floats) -> Weights:
         rows, labels = matrix.nonzero()
         offsets = rows.searchsorted(np.arange(len(matrix) + 1)).astype(np.int32)
         return cls(offsets, labels.astype(np.int32), matrix[rows, labels].astype(float), matrix.shape[1])
@@ -42,12 +42,12 @@ class Weights(NamedTuple):
         matrix[np.repeat(np.arange(self.n_rows), np.diff(self.offsets)), self.labels] = self.values
         return matrix
 
-    def rows(self, start: int, stop: int) -> "Weights":
+    def rows(self, start: int, stop: int) -> Weights:
         first, last = self.offsets[start], self.offsets[stop]
         offsets = self.offsets[start : stop + 1] - first
         return Weights(offsets, self.labels[first:last], self.values[first:last], self.n_labels)
 
-    def hardened(self) -> "Weights":
+    def hardened(self) -> Weights:
         """Only each row's heaviest label (ties: the lowest), with weight 1."""
         return Weights(*_heaviest(self.offsets, self.labels, self.values), self.n_labels)
 

@@ -9,7 +9,7 @@ from optuna.storages.journal import BaseJournalBackend, JournalStorage
 from optuna.study._frozen import FrozenStudy
 from optuna.trial import FrozenTrial
 
-from sweep.study import CREATE_TRIAL
+from sweep.store.study import CREATE_TRIAL
 
 
 class FollowedJournal(BaseJournalBackend):
@@ -30,7 +30,7 @@ class FollowedJournal(BaseJournalBackend):
         self._wants_trials = True
         return self._storage.get_all_trials(0, deepcopy=False)
 
-    def is_continued_by(self, other: "FollowedJournal") -> bool:
+    def is_continued_by(self, other: FollowedJournal) -> bool:
         """Whether `other` begins with all the trials that have been read from this one."""
         if not self._wants_trials:
             return True

@@ -13,7 +13,7 @@ from optuna.study._frozen import FrozenStudy
 from optuna.trial import FrozenTrial, TrialState
 
 from sweep.dashboard.journal import FollowedJournal
-from sweep.store import STUDY
+from sweep.store.folder import STUDY
 
 log = logging.getLogger(__name__)
 

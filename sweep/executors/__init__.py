@@ -2,35 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING
 
 from wsd_core.errors import WsdError
 
 if TYPE_CHECKING:
-    from sweep.tasks import Result, Task
-
-
-class Executor(Protocol):
-    def start(self) -> None:
-        """Begin any slow start, without waiting for it. May be called again."""
-
-    def workers(self) -> int: ...
-
-    def capacity(self) -> int:
-        """How many tasks may be submitted and not yet collected."""
-
-    def share(self, key: str, value: object) -> None:
-        """Make a value available to the tasks that name its key."""
-
-    def submit(self, ticket: int, task: "Task") -> None: ...
-
-    def collect(self) -> tuple[int, "Result"]:
-        """Wait for any submitted task."""
-
-    def clear(self) -> None:
-        """Drop all tasks and shared values."""
-
-    def close(self) -> None: ...
+    from sweep.engine.tasks import Executor
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from collections import deque
 from typing import Any
 
-from sweep.tasks import OutputCache, Result, Task, perform
+from sweep.engine.tasks import OutputCache, Result, Task, perform
 
 
 class InProcess:

@@ -50,7 +50,7 @@ class Keeper:
             undo.callback(private_ray.end_session, process.pid)
             self._undo = undo.pop_all()
 
-    def start(self, workers: int | None) -> "RayPool":
+    def start(self, workers: int | None) -> RayPool:
         if self._address:
             _check_reachable(self._address)
         self._connection.send((self._address, workers))

@@ -5,10 +5,10 @@ import sys
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from sweep.engine.tasks import Result, Task
 from sweep.executors.keeper import Keeper
 from sweep.executors.parcels import pack
-from sweep.provenance import core_digest
-from sweep.tasks import Result, Task
+from sweep.spec.provenance import core_digest
 
 if TYPE_CHECKING:
     from sweep.executors.ray_pool import RayPool
@@ -38,7 +38,7 @@ class OnRay:
             self._pool = self._keeper.start(self._wanted)
 
     @property
-    def _started(self) -> "RayPool":
+    def _started(self) -> RayPool:
         self.start()
         assert self._pool is not None
         return self._pool

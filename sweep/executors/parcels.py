@@ -10,7 +10,7 @@ from typing import Any
 
 import cloudpickle
 
-from sweep.user_code import imported_within, is_users
+from sweep.spec.user_code import imported_within, is_users
 from wsd_core.errors import WsdError
 
 CACHED_FUNCTION = type(functools.cache(len))

@@ -100,7 +100,7 @@ def end_session(session: int) -> None:
 def _runs_in(pid: int, session: int) -> bool:
     try:
         return os.getsid(pid) == session and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-    except (OSError, psutil.Error):
+    except OSError, psutil.Error:
         return False
 
 

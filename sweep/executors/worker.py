@@ -6,9 +6,9 @@ import pickle
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
+from sweep.engine.tasks import OutputCache, perform
 from sweep.executors.parcels import unpack
-from sweep.provenance import core_digest
-from sweep.tasks import OutputCache, perform
+from sweep.spec.provenance import core_digest
 from wsd_core.errors import WsdError
 from wsd_core.garbage import RARE_COLLECTIONS
 

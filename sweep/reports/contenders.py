@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from sweep.store import Run, open_run
+from sweep.store.folder import Run, open_run
 from wsd_core.corpus.keys import KeyLine, key_word, read_key
 from wsd_core.errors import WsdError
 from wsd_core.evaluation.gold import Gold

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from sweep.objectives import is_minimised
 from sweep.reports import figures
 from sweep.reports.run_tables import selection_table, words_table
 from sweep.reports.trials import Trials, axis_label
-from sweep.store import Run, open_run
+from sweep.spec.objectives import is_minimised
+from sweep.store.folder import Run, open_run
 from wsd_core.errors import WsdError
 from wsd_core.files import replacing
 from wsd_core.systems import BUILT_IN, built_in_system

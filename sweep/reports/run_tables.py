@@ -3,7 +3,7 @@
 import pandas as pd
 
 from sweep.reports.table import Table
-from sweep.store import Run
+from sweep.store.folder import Run
 from wsd_core.evaluation.credit import ratio
 
 _FRACTIONS = {
@@ -53,7 +53,7 @@ def words_table(run: Run) -> Table:
     return Table(pd.concat([frame.reset_index(), pd.DataFrame([{"word": "all words", **overall}])]), list(shown))
 
 
-def word_scores(rows: pd.DataFrame, measure: str) -> "pd.Series[float]":
+def word_scores(rows: pd.DataFrame, measure: str) -> pd.Series[float]:
     """By word, from one setting's rows of `words` or `test_words`. A word without tags has no score."""
     rows = rows[rows["total"] > 0].set_index("word")
     if measure not in _FRACTIONS:

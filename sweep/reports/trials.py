@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_float_dtype, is_numeric_dtype
 
-from sweep.objectives import is_minimised
-from sweep.store import Run
+from sweep.spec.objectives import is_minimised
+from sweep.store.folder import Run
 from wsd_core.arrays import Floats
 
 MOST_VALUES = 30

@@ -21,7 +21,7 @@ TARGET_SHARE = 0.005
 
 def write_corpus(path, width):
     """Paragraphs of the sample corpus with the words strewn in, and curly quotes so that it is not ASCII."""
-    from wsd_core.corpus.load import load_corpus
+    from wsd_core.corpus.datasets.load import load_corpus
 
     draw = random.Random(0)
     texts = [instance.text for instance in load_corpus("sample-tune").instances]

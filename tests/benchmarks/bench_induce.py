@@ -15,13 +15,13 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
 
-from sweep.own_text.induction import induce
-from sweep.plan import run_setting
+from sweep.engine.plan import run_setting
 from tests.benchmarks.timing import Comparison, seconds
-from wsd_core.contexts import split_by_word
-from wsd_core.corpus.export import export_corpus
-from wsd_core.corpus.load import load_corpus
-from wsd_core.corpus.registry import status
+from wsd.own_text.induction import induce
+from wsd_core.corpus.contexts import split_by_word
+from wsd_core.corpus.datasets.export import export_corpus
+from wsd_core.corpus.datasets.load import load_corpus
+from wsd_core.corpus.datasets.registry import status
 from wsd_core.systems.senses import SENSES
 
 CORPORA = ("coarsewsd", "line", "interest", "russe")

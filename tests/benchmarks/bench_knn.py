@@ -12,10 +12,10 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.neighbors import KNeighborsClassifier
 
-from sweep.plan import run_setting
+from sweep.engine.plan import run_setting
 from tests.benchmarks.timing import Comparison, seconds
-from wsd_core.contexts import split_by_word
-from wsd_core.corpus.load import load_corpus
+from wsd_core.corpus.contexts import split_by_word
+from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.supervised.neighbours import number_roots
 from wsd_core.systems.knn import KNN
 from wsd_core.text.analyser import analyse
@@ -33,7 +33,7 @@ def our_answers(system, words):
 
 def peer_answers(words, matrices):
     answers = []
-    for (contexts, training, _), counts in zip(words, matrices, strict=True):
+    for (contexts, training, *_), counts in zip(words, matrices, strict=True):
         # It refuses a context whose neighbours all weigh 0.
         voter = KNeighborsClassifier(SETTING["k"], metric="cosine", weights=lambda gaps: 1 - gaps + 1e-12)
         voter.fit(counts[: training.n_train], training.tags[training.offsets[:-1]])
@@ -67,7 +67,7 @@ def from_roots(name, words):
         return by_column.tocsr()
 
     def peer():
-        return peer_answers(words, map(counts, tokens, roots))
+        return peer_answers(words, map(counts, tokens, roots, strict=False))
 
     note = agreement(words, peer())
     ours = seconds(lambda: our_answers(system, words), repeats=5)

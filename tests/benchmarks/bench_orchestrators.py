@@ -7,12 +7,12 @@ import sys
 import tempfile
 from functools import cache
 
-from sweep.corpora import Reading, read_corpus
+from sweep.engine.plan import CorpusStages, Plan
+from sweep.engine.tasks import Job, Task, WordData, perform
 from sweep.executors import private_ray
-from sweep.experiment import load_experiment
-from sweep.plan import CorpusStages, Plan
-from sweep.settings import Settings
-from sweep.tasks import Job, Task, WordData, perform
+from sweep.spec.corpora import Reading, read_corpus
+from sweep.spec.experiment import load_experiment
+from sweep.spec.settings import Settings
 from tests.benchmarks.bench_sweeps import sweep_seconds
 from tests.benchmarks.timing import Comparison, seconds
 from wsd_core.evaluation.judge import Judge

@@ -16,10 +16,10 @@ import psutil
 from joblib import cpu_count
 
 from sweep.evaluation import evaluate
-from sweep.experiment import load_experiment
+from sweep.spec.experiment import load_experiment
 from tests import plain_hyperlex as plain
 from tests.benchmarks.timing import Comparison, run_wsd, seconds, wsd_argv
-from wsd_core.corpus.load import load_corpus
+from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.garbage import RARE_COLLECTIONS
 
 SAMPLED = 5

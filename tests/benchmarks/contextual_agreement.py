@@ -7,7 +7,7 @@ import random
 from dataclasses import replace
 
 from tests.benchmarks.bench_induce import agreement
-from wsd_core.corpus.load import load_corpus
+from wsd_core.corpus.datasets.load import load_corpus
 
 
 def sampled(corpus, size=300):

@@ -27,7 +27,7 @@ def seconds(job, repeats=3):
 
 
 def wsd_argv(*arguments):
-    return [sys.executable, "-m", "sweep", *map(str, arguments)]
+    return [sys.executable, "-m", "wsd", *map(str, arguments)]
 
 
 def run_wsd(*arguments, env=None):

@@ -9,10 +9,10 @@ import numpy as np
 
 from wsd_core.arrays import Array
 from wsd_core.cache import cached_arrays, digest
-from wsd_core.contexts import Contexts
 from wsd_core.contextual.source import find_source
 from wsd_core.contextual.vectors import Embedded
 from wsd_core.contextual.windows import Window, target_windows
+from wsd_core.corpus.contexts import Contexts
 
 if TYPE_CHECKING:
     from wsd_core.contextual.encoder import Encoder
@@ -30,7 +30,7 @@ def embed_targets(words: list[Contexts], *, encoder: str, window: int, layer: in
     source_for = cache(partial(find_source, encoder, backend=backend))
 
     @cache
-    def loaded(language: str) -> "Encoder":
+    def loaded(language: str) -> Encoder:
         from wsd_core.contextual.encoder import Encoder
 
         source = source_for(language)

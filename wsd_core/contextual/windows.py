@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wsd_core.contexts import Contexts
+from wsd_core.corpus.contexts import Contexts
 from wsd_core.text.analyser import analyse
 
 _CHARACTERS_PER_PIECE = 16

@@ -114,7 +114,7 @@ def _codec(path: Path | str, sample: bytes, encoding: str | None, *, is_cut: boo
     try:
         codec = codecs.lookup(encoding or "utf-8").name
         "".encode(codec)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise WsdError(f"--encoding {encoding} is unknown. Use a name such as utf-8 or cp1251.") from None
     if encoding is None or (b"\0" in sample[:1024] and not codec.startswith(("utf-16", "utf-32"))):
         raise BinaryFileError(f"{path}: is a binary file, not text. Save it as plain text or CSV, in UTF-8.")

@@ -64,7 +64,7 @@ def write_key(path: Path, lines: Iterable[KeyLine]) -> None:
                 if field.split() != [field] or "!!" in field:
                     raise WsdError(f"A key file cannot hold {field!r}. Rename it, with no space or `!!`.")
             weights = line.weights or (None,) * len(line.labels)
-            labels = map(_written, line.labels, weights)
+            labels = map(_written, line.labels, weights, strict=False)
             print(word, name, *labels, file=file)
 
 

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, NamedTuple
 
-Split = Literal["train", "test", "base"]
+type Cell = bool | int | float | str | None
+type Split = Literal["train", "test", "base"]
 SPLITS: tuple[Split, ...] = ("train", "test", "base")
 
 _PART_OF_SPEECH = re.compile(r"(.+)[.-]([nvar])")
@@ -35,6 +37,10 @@ class Instance(NamedTuple):
     lemmas: tuple[str, ...] | None = None
     """The content words, to be taken just as given."""
     tokens: tuple[TaggedToken, ...] | None = None
+    columns: tuple[tuple[str, Cell], ...] = ()
+    """The source's other facts about it, as (name, value): a row's other columns, a document's attributes."""
+    weights: tuple[float, ...] = ()
+    """One for each of `senses`, where the key grades them."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,8 @@ class Corpus:
     """Replaces the language's own stop list."""
     notes: tuple[str, ...] = ()
     """What the user must be told about how it was read, such as a split that we made."""
+    files: tuple[Path, ...] = ()
+    """All that it was read from, keys included, so that no output replaces one."""
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name}: {len(self.instances):,} instances, language {self.language}>"

@@ -27,7 +27,7 @@ class Gold:
     """The instances of the key at `path`, in its order. Word and id together identify one."""
 
     @classmethod
-    def read(cls, path: str | Path, encoding: str | None = None) -> "Gold":
+    def read(cls, path: str | Path, encoding: str | None = None) -> Gold:
         return cls(read_key(path, encoding), path)
 
     def __init__(self, lines: Iterable[KeyLine], path: str | Path) -> None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wsd_core.arrays import Floats, Ints
-from wsd_core.contexts import Training
+from wsd_core.corpus.contexts import Training
 from wsd_core.errors import WsdError
 from wsd_core.evaluation.clustering import CLUSTER_MEASURES, contingency
 from wsd_core.evaluation.credit import earned

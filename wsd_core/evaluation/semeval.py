@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from wsd_core.arrays import Ints
-from wsd_core.contexts import Training
+from wsd_core.corpus.contexts import Training
 from wsd_core.corpus.keys import KeyLine, read_key
 from wsd_core.errors import WsdError, alternatives
 from wsd_core.evaluation.clustering import CLUSTER_MEASURES, contingency
 from wsd_core.evaluation.gold import Gold, report_if_unanswered, report_lines
-from wsd_core.evaluation.scores import Figures, Scores, group_by_pos
+from wsd_core.evaluation.scorecard import Figures, Scores, group_by_pos
 from wsd_core.kernel import interpreted
 from wsd_core.mapping.clusters_to_senses import map_clusters
 from wsd_core.weights import Weights

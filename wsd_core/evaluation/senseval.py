@@ -10,7 +10,7 @@ from wsd_core.arrays import Floats
 from wsd_core.corpus.keys import KeyLine, read_key
 from wsd_core.evaluation.credit import earned
 from wsd_core.evaluation.gold import Gold, Matched, report_if_unanswered, report_lines
-from wsd_core.evaluation.scores import Figures, Scores, group_by_pos
+from wsd_core.evaluation.scorecard import Figures, Scores, group_by_pos
 from wsd_core.evaluation.sensemap import Credit, credit_at
 from wsd_core.kernel import interpreted
 from wsd_core.weights import Weights

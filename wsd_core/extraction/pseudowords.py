@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from wsd_core.contexts import Contexts
+from wsd_core.corpus.contexts import Contexts
 from wsd_core.corpus.model import Corpus, Instance
 from wsd_core.errors import WsdError
 from wsd_core.extraction.find import Found, search_sources

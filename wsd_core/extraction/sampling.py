@@ -1,12 +1,12 @@
 """A seeded sample from a stream whose length is not known."""
 
 from random import Random
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 Item = TypeVar("Item")
 
 
-class Reservoir(Generic[Item]):
+class Reservoir[Item]:
     """Vitter's algorithm R, in two steps, so that an item that is not wanted need never be built."""
 
     def __init__(self, size: int | None, seed: str) -> None:

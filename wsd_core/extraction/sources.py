@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from wsd_core.corpus.datasets.load import read_instances
 from wsd_core.corpus.decoding import BinaryFileError, open_text
 from wsd_core.corpus.formats import TABLES, format_of
-from wsd_core.corpus.load import read_instances
 from wsd_core.corpus.model import Instance
 from wsd_core.errors import WsdError
 from wsd_core.extraction.paragraphs import Block, blocks
@@ -24,7 +24,7 @@ class Text(NamedTuple):
     documents: list[str | None] | None = None
     """Per line, where the lines are a table's rows."""
 
-    def as_text(self) -> "Text":
+    def as_text(self) -> Text:
         return self
 
 

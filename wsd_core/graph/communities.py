@@ -3,6 +3,9 @@
 import numpy as np
 
 from wsd_core.arrays import Floats, Ints
+from wsd_core.errors import needs_extra
+from wsd_core.graph.cooccurrence import Graph
+from wsd_core.graph.word_clusters import WordClusters
 
 
 def louvain(n_nodes: int, first: Ints, second: Ints, strength: Floats, *, resolution: float, seed: int) -> Ints:
@@ -13,7 +16,9 @@ def louvain(n_nodes: int, first: Ints, second: Ints, strength: Floats, *, resolu
     if not strength.any():
         return np.arange(n_nodes, dtype=np.int32)
     from scipy.sparse import csr_matrix
-    from sknetwork.clustering import Louvain
+
+    with needs_extra("graphs", "Louvain"):
+        from sknetwork.clustering import Louvain
 
     # The library visits nodes in their order, so this is all the chance there is.
     place = np.random.default_rng(seed).permutation(n_nodes)
@@ -40,3 +45,36 @@ def _largest_first(labels: Ints) -> Ints:
     """Renumber communities by falling size, and then by their first node."""
     _, first_node, community, size = np.unique_all(labels)
     return np.lexsort((first_node, -size)).argsort().astype(np.int32)[community]
+
+
+def cut_by_louvain(graph: Graph, *, resolution: float, seed: int) -> WordClusters:
+    first, second, weight = graph.edges
+    labels = louvain(graph.n_vertices, first, second, 1 - weight, resolution=resolution, seed=seed)
+    return _as_model(graph, labels)
+
+
+def cut_by_whispers(graph: Graph, *, seed: int) -> WordClusters:
+    first, second, weight = graph.edges
+    return _as_model(graph, chinese_whispers(graph.n_vertices, first, second, 1 - weight, seed=seed))
+
+
+def _as_model(graph: Graph, labels: Ints) -> WordClusters:
+    """A word scores the share of its edges' strength that stays in its community; a word alone, nothing.
+
+    A community's most frequent word stands for it, and is the parent of the others.
+    """
+    lemmas, vertices = graph.counts.lemmas, graph.counts.vertices
+    first, second, weight = graph.edges
+    ends, strength = np.concatenate((first, second)), np.tile(1 - weight, 2)
+    inside = np.bincount(ends, strength * np.tile(labels[first] == labels[second], 2), len(labels))
+    total = np.bincount(ends, strength, len(labels))
+
+    members = np.flatnonzero(inside)
+    _, most_frequent, community, _ = np.unique_all(labels[members])
+    hubs = vertices[members[most_frequent]]
+    cluster, parent = np.full((2, len(lemmas)), -1, dtype=np.int32)
+    score = np.zeros(len(lemmas))
+    cluster[vertices[members]], parent[vertices[members]] = community, hubs[community]
+    score[vertices[members]] = inside[members] / total[members]
+    parent[hubs] = -1
+    return WordClusters(lemmas, hubs, cluster, score, parent)

@@ -1,6 +1,6 @@
 """The co-occurrence graph of one target word (Véronis 2004). A vertex is its rank by frequency."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -134,3 +134,16 @@ def _shared_contexts(offsets: Ints, ranks: Ints, ends: Ints, min_shared: int, ro
                     return first, second, shared
             row[v] = 0
     return first[:n_edges], second[:n_edges], shared[:n_edges]
+
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+def strengths(graph: Graph) -> csr_array:
+    """Symmetric. An edge's strength, 1 - weight, is the share of its rarer word's contexts that hold both."""
+    from scipy.sparse import csr_array
+
+    first, second, weight = graph.edges
+    upper = csr_array((1 - weight, (first, second)), shape=(graph.n_vertices, graph.n_vertices))
+    return upper + upper.T

@@ -24,7 +24,7 @@ class Edges(NamedTuple):
     second: Ints
     weight: Floats
 
-    def take(self, numbers: Ints | slice) -> "Edges":
+    def take(self, numbers: Ints | slice) -> Edges:
         return Edges(self.first[numbers], self.second[numbers], self.weight[numbers])
 
     def adjacency(self, n_vertices: int) -> Adjacency:

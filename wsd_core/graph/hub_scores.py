@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wsd_core.arrays import Floats, Ints
-from wsd_core.graph.cooccurrence import Graph
-from wsd_core.graph.strengths import strengths
+from wsd_core.graph.cooccurrence import Graph, strengths
 from wsd_core.graph.word_clusters import WordClusters, hub_vectors
 from wsd_core.text.tokens import ContentWords
 from wsd_core.weights import Weights

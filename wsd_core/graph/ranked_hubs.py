@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wsd_core.arrays import Array, Flags, Floats, Ints
-from wsd_core.graph.cooccurrence import Graph
+from wsd_core.graph.cooccurrence import Graph, strengths
 from wsd_core.graph.hubs import TOLERANCE, hubs_among
-from wsd_core.graph.strengths import strengths
 from wsd_core.text.tokens import ContentWords
 from wsd_core.weights import DECIMALS
 

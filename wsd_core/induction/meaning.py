@@ -24,7 +24,7 @@ class Bags(NamedTuple):
         """Per lemma, the contexts that hold it."""
         return np.bincount(self.matrix.indices, minlength=len(self.lemmas))
 
-    def recurring(self) -> "Bags":
+    def recurring(self) -> Bags:
         """Without the words of a single context, which link it to no other."""
         kept = np.flatnonzero(self.frequency > 1)
         return Bags(tuple(map(self.lemmas.__getitem__, kept.tolist())), self.matrix[:, kept])

@@ -24,7 +24,7 @@ class StandIn(NamedTuple):
     confidence: Floats
 
     @classmethod
-    def learn(cls, instances: Sequence[Instance], bags: Bags, decisions: Decisions) -> "StandIn":
+    def learn(cls, instances: Sequence[Instance], bags: Bags, decisions: Decisions) -> StandIn:
         return cls(*learn_words(bags, decisions.sense), _checksums(instances), *decisions)
 
     def decide(self, instances: Sequence[Instance], bags: Bags) -> Decisions:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wsd_core.arrays import Array, Floats, Ints, scale_to_unit_rows
-from wsd_core.contexts import Training
+from wsd_core.corpus.contexts import Training
 from wsd_core.mapping.clusters_to_senses import map_clusters
 from wsd_core.mapping.ridge import ridge_answers
 from wsd_core.weights import Weights

@@ -3,7 +3,7 @@
 import numpy as np
 
 from wsd_core.arrays import Floats, Ints
-from wsd_core.contexts import Training
+from wsd_core.corpus.contexts import Training
 from wsd_core.errors import WsdError
 from wsd_core.kernel import kernel
 from wsd_core.weights import DECIMALS, Weights

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wsd_core.arrays import Floats, Ints
-from wsd_core.contexts import Training
+from wsd_core.corpus.contexts import Training
 from wsd_core.errors import WsdError
 from wsd_core.weights import DECIMALS, Weights
 
@@ -17,7 +17,7 @@ MAX_DIRECT_UNKNOWNS = 2000
 """Beyond this, a Gram matrix costs more than conjugate gradients, whose memory grows only with the data."""
 
 
-def ridge_answers(features: "Floats | csr_array", training: Training, *, penalty: Floats) -> tuple[list[Weights], Ints]:
+def ridge_answers(features: Floats | csr_array, training: Training, *, penalty: Floats) -> tuple[list[Weights], Ints]:
     """Answer each test context's best-scoring sense, per penalty. `features` has a row per context.
 
     Each sense's share of an instance's tags is regressed on the features, with an unpenalised intercept.
@@ -42,7 +42,7 @@ def ridge_answers(features: "Floats | csr_array", training: Training, *, penalty
 
 
 def _primal_scores(
-    train: "Floats | csr_array", test: "Floats | csr_array", targets: Floats, penalties: Floats
+    train: Floats | csr_array, test: Floats | csr_array, targets: Floats, penalties: Floats
 ) -> list[Floats]:
     """An unknown per feature. The products are centred, so that sparse features stay sparse."""
     mean = np.asarray(train.mean(axis=0)).ravel()
@@ -51,7 +51,7 @@ def _primal_scores(
 
 
 def _dual_scores(
-    train: "Floats | csr_array", test: "Floats | csr_array", targets: Floats, penalties: Floats
+    train: Floats | csr_array, test: Floats | csr_array, targets: Floats, penalties: Floats
 ) -> list[Floats]:
     """An unknown per training context. Each solution sums to zero, like the centred targets."""
     gram = _gram(train)
@@ -62,7 +62,7 @@ def _dual_scores(
 
 
 def _iterative_scores(
-    train: "Floats | csr_array", test: "Floats | csr_array", targets: Floats, penalties: Floats
+    train: Floats | csr_array, test: Floats | csr_array, targets: Floats, penalties: Floats
 ) -> list[Floats]:
     """The dual system again, solved for all senses at once without ever forming its matrix."""
     from scipy.sparse.linalg import LinearOperator, cg
@@ -92,7 +92,7 @@ def _solutions(gram: Floats, right: Floats, penalties: Floats) -> list[Floats]:
     return solutions
 
 
-def _gram(rows: "Floats | csr_array") -> Floats:
+def _gram(rows: Floats | csr_array) -> Floats:
     if isinstance(rows, np.ndarray):
         return rows @ rows.T
     # Columns that many rows hold are multiplied far faster as a dense block.

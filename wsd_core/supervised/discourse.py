@@ -5,7 +5,7 @@ import logging
 import numpy as np
 
 from wsd_core.arrays import Floats, Ints
-from wsd_core.contexts import Contexts
+from wsd_core.corpus.contexts import Contexts
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wsd_core.arrays import Floats, Ints
-from wsd_core.contexts import Contexts
+from wsd_core.corpus.contexts import Contexts
 from wsd_core.kernel import kernel
 from wsd_core.supervised.features import bag, distances, idf_weighted, shared_numbers, unit_rows
 from wsd_core.supervised.votes import Examples, Neighbours

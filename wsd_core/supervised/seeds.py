@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wsd_core.arrays import Ints
-from wsd_core.contexts import Contexts, Training
+from wsd_core.corpus.contexts import Contexts, Training
 from wsd_core.weights import Weights
 
 UNTAGGED = -1

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wsd_core.arrays import Floats, Ints
-from wsd_core.contexts import Training
+from wsd_core.corpus.contexts import Training
 from wsd_core.weights import DECIMALS, Weights
 
 UNASSIGNABLE = "U"

@@ -6,7 +6,7 @@ from wsd_core.errors import WsdError, alternatives
 from wsd_core.stages import System
 
 BUILT_IN = {
-    "mfs": "mfs:MFS",
+    "mfs": "baselines:MFS",
     "hyperlex": "hyperlex:HYPERLEX",
     "hyperlex-plus": "hyperlex_plus:HYPERLEX_PLUS",
     "chinese-whispers": "communities:CHINESE_WHISPERS",

@@ -1,7 +1,7 @@
 """HyperLex's graph, cut into communities by Louvain or by Chinese Whispers."""
 
+from wsd_core.graph.communities import cut_by_louvain, cut_by_whispers
 from wsd_core.graph.hub_scores import weighted_hub_vectors
-from wsd_core.graph.word_communities import cut_by_louvain, cut_by_whispers
 from wsd_core.stages import Parameter, Stage, System
 from wsd_core.systems.graph_stages import ANSWERS, DECAY, with_defaults
 from wsd_core.systems.hyperlex import GRAPH_STAGES

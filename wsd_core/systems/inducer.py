@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wsd_core.contexts import Contexts
+from wsd_core.corpus.contexts import Contexts
 from wsd_core.errors import WsdError
 from wsd_core.mapping.clusters_to_senses import map_by_top_cluster
 from wsd_core.stages import Parameter, Stage, System, Value

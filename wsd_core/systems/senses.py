@@ -3,8 +3,8 @@
 from wsd_core.graph.tree import grow_tree
 from wsd_core.graph.word_clusters import hub_vectors
 from wsd_core.induction import meaning
-from wsd_core.induction.hubs import MAX_HUBS, frequent_hubs, scaled_graph
 from wsd_core.induction.merging import MIN_SHARE, merge_hubs
+from wsd_core.induction.scaled_graph import MAX_HUBS, frequent_hubs, scaled_graph
 from wsd_core.induction.sense_words import refine_senses, weigh_senses
 from wsd_core.mapping.clusters_to_senses import map_by_top_cluster
 from wsd_core.stages import Parameter, Stage, System

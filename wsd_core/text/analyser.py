@@ -11,7 +11,7 @@ from cachetools import cached
 
 from wsd_core.arrays import Array
 from wsd_core.cache import cached_arrays, digest
-from wsd_core.contexts import Contexts
+from wsd_core.corpus.contexts import Contexts
 from wsd_core.text.annotation import annotate
 from wsd_core.text.languages import analyser_signature
 from wsd_core.text.tokens import GivenWords, Tokens

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wsd_core.arrays import Ints
-from wsd_core.contexts import Contexts
+from wsd_core.corpus.contexts import Contexts
 from wsd_core.corpus.model import Instance
 from wsd_core.garbage import collector_paused
 from wsd_core.text.languages import require_known, stop_words

@@ -34,6 +34,6 @@ class Target:
 def _first_run(tokens: Sequence[tuple[str, ...]], wanted: list[set[str]]) -> int:
     if wanted:
         for place in range(len(tokens) - len(wanted) + 1):
-            if not any(map(set.isdisjoint, wanted, tokens[place : place + len(wanted)])):
+            if not any(map(set.isdisjoint, wanted, tokens[place : place + len(wanted)], strict=False)):
                 return place
     return -1

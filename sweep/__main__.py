@@ -1,3 +1,0 @@
-from sweep.cli.main import main
-
-main()

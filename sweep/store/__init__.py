@@ -1,0 +1,1 @@
+"""A run's folder: its identity, checkpoint, tables and study."""

@@ -1,0 +1,101 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from sweep.evaluation import evaluate
+from sweep.run import sweep
+from wsd_core.errors import WsdError
+
+DOCS = Path(__file__).parents[3] / "docs" / "own-systems.md"
+
+
+def by_cue(contexts, cue="water"):
+    return [cue in context.lemmas for context in contexts]
+
+
+def at_random(contexts, k=2, seed=0):
+    return np.random.default_rng(seed).integers(k, size=len(contexts))
+
+
+def fails_on_one_word(contexts, k=2):
+    if k == 3 and contexts[0].word == "pitch.n":
+        raise ValueError("no pitch for three")
+    return [hash(len(context.text)) % k for context in contexts]
+
+
+def test_the_examples_in_the_docs(wsd_command):
+    files = dict(re.findall(r"`(\w+\.(?:py|toml))`:\n\n```\w+\n(.*?)```", DOCS.read_text(), re.DOTALL))
+    for name, text in files.items():
+        Path(name).write_text(text)
+    assert len(files["topics.py"].splitlines()) < 40
+    for name in ("topics", "staged"):
+        wsd_command("sweep", f"{name}.toml", "--workers", 0)
+        selection = pd.read_parquet(f"results/{name}/selection.parquet").set_index("role")
+        assert selection.tune_score["tuned"] > selection.tune_score["mfs"]
+    assert "topics on sample-test" in wsd_command("evaluate", "sample-test", "--from-run", "results/topics").stdout
+
+    before = pd.read_parquet("results/topics/trials.parquet")
+    Path("topics.py").write_text(files["topics.py"].replace("min_df=2", "min_df=10"))
+    wsd_command("sweep", "topics.toml", "--workers", 0)
+    assert not pd.read_parquet("results/topics/trials.parquet").equals(before)
+
+
+def test_labels_and_scores_are_the_same_contract():
+    def as_scores(contexts):
+        return np.eye(2)[np.array(by_cue(contexts), dtype=int)]
+
+    def as_names(contexts):
+        return ["wet" if found else "dry" for found in by_cue(contexts)]
+
+    found = [evaluate("sample-tune", system).scores for system in (by_cue, as_scores, as_names)]
+    assert found[0] == pytest.approx(found[1]) == found[2]
+    assert evaluate("sample-tune", lambda contexts: [None] * len(contexts)).scores["hubs"] == 0
+    with pytest.raises(WsdError, match=r"shape \(2,\) for 66 contexts"):
+        evaluate("sample-tune", lambda contexts: [0, 1])
+
+
+def test_seeds_are_averaged(experiment):
+    run = sweep(experiment | {"system": at_random, "grid": {"k": [5, 9]}, "seeds": [0, 1, 2]}, workers=0)
+
+    def mean(corpus, k):
+        return np.mean([evaluate(corpus, at_random, {"k": k, "seed": seed}).scores["recall"] for seed in range(3)])
+
+    assert "seed" not in run.trials
+    assert run.trials.score.tolist() == pytest.approx([mean("sample-tune", k) for k in (5, 9)])
+    tuned = run.selection.set_index("role").loc["tuned"]
+    assert tuned.test_score == pytest.approx(mean("sample-test", tuned.k))
+    assert run.predictions.query("role == 'tuned'").correct.mean() == pytest.approx(tuned.test_score)
+
+
+def test_analyser_options_can_be_swept(experiment):
+    trials = sweep(experiment | {"grid": {"pos": ["n", "nva"], "p1": 2, "p5": 2}}, workers=0).trials
+    assert trials.pos.tolist() == ["n", "nva"]
+    assert trials.hubs[0] != trials.hubs[1]
+
+
+def test_a_setting_that_raises_is_recorded_and_never_ranked(experiment):
+    run = sweep(experiment | {"system": fails_on_one_word, "grid": {"k": [2, 3, 4]}}, workers=0)
+    assert run.info["failed"] == 1
+    assert run.trials.score.isna().tolist() == run.trials.error.notna().tolist() == [False, True, False]
+    assert run.trials.error[1].startswith("pitch.n: ValueError: no pitch for three (test_own_systems.py, line")
+    assert 3 not in run.selection.k.dropna().tolist()
+
+
+def test_failures_make_the_command_fail_after_it_has_written(wsd_command):
+    Path("broken.py").write_text("def induce(contexts, k=1):\n    return [1 // (k - k)]\n")
+    Path("broken.toml").write_text(
+        'system = "broken:induce"\ntune = "sample-tune"\ntest = "sample-test"\n[grid]\nk = [1, 2]'
+    )
+    assert "ZeroDivisionError" in wsd_command("sweep", "broken.toml", "--workers", 0, fails=True).stderr
+    assert pd.read_parquet("results/broken/selection.parquet").role.tolist() == ["mfs", "default"]
+
+
+def test_what_a_system_prints_on_ray_is_shown(wsd_command):
+    Path("loud.py").write_text(
+        "def induce(contexts):\n    print('at', contexts[0].word)\n    return [0] * len(contexts)\n"
+    )
+    Path("loud.toml").write_text('system = "loud:induce"\ntune = "sample-tune"')
+    assert "at pitch.n" in wsd_command("sweep", "loud.toml", "--workers", 1).stderr

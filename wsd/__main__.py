@@ -1,0 +1,3 @@
+from wsd.cli.main import main
+
+main()

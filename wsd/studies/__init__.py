@@ -1,0 +1,1 @@
+"""The studies that ship with the product: the paper's tables, the leaderboard, and pseudoword experiments."""

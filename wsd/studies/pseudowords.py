@@ -1,0 +1,75 @@
+"""A folder with everything needed to sweep on one's own untagged text."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from wsd_core.corpus.datasets.export import export_corpus
+from wsd_core.corpus.datasets.load import read_stopwords
+from wsd_core.errors import WsdError
+from wsd_core.extraction.pseudowords import pseudoword_corpora
+from wsd_core.files import replacing
+
+_TUNE, _TEST, _EXPERIMENT = "tune.jsonl", "test.jsonl", "pseudowords.toml"
+_EXPERIMENT_TEXT = """\
+# Ranked by adjusted Rand index, since mapped precision rewards many small clusters.
+system = "hyperlex"
+tune = "{tune}"
+test = "{test}"
+language = "{language}"
+objective = "ari"
+
+[grid]
+p1 = [1, 2, 3, 5]
+p2 = [2, 3, 5]
+p3 = [0.5, 0.7, 0.9]
+p4 = [2]
+p5 = [2, 4, 6, 10, 15]
+p6 = [0.6, 0.8, 0.9]
+p7 = [0.001, 0.003, 0.01]
+"""
+
+
+class Pseudowords(NamedTuple):
+    experiment: Path
+    """What to give to `wsd sweep`."""
+    senses: pd.DataFrame
+    """A row per original word: its `corpus` (tune or test), pseudo `word`, `sense` and `contexts`."""
+
+
+def make_pseudowords(
+    sources: Sequence[Path],
+    out: Path | str,
+    *,
+    words: int = 10,
+    max_contexts: int = 200,
+    language: str = "en",
+    encoding: str | None = None,
+    stopwords: Path | None = None,
+    text_column: str = "text",
+    seed: int = 0,
+) -> Pseudowords:
+    """Write a tuning and a test table of merged, unrelated words, and an experiment that sweeps them."""
+    out = Path(out)
+    for name in (_TUNE, _TEST, _EXPERIMENT):
+        if (out / name).exists():
+            raise WsdError(f"{out / name} is already there. Choose another --out, or remove it.")
+    corpora = pseudoword_corpora(
+        sources,
+        words=words,
+        max_contexts=max_contexts,
+        language=language,
+        encoding=encoding,
+        stopwords=None if stopwords is None else read_stopwords(stopwords, encoding),
+        text_column=text_column,
+        seed=seed,
+    )
+    export_corpus(corpora.tune, out / _TUNE, lemmas=False)
+    export_corpus(corpora.test, out / _TEST, lemmas=False)
+    with replacing(out / _EXPERIMENT) as scratch:
+        scratch.write_text(_EXPERIMENT_TEXT.format(tune=_TUNE, test=_TEST, language=language), encoding="utf-8")
+    rows = [(corpus.name, instance.word, *instance.senses) for corpus in corpora for instance in corpus.instances]
+    senses = pd.DataFrame(rows, columns=["corpus", "word", "sense"]).value_counts(sort=False)
+    return Pseudowords(out / _EXPERIMENT, senses.reset_index(name="contexts"))

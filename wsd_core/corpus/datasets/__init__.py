@@ -1,0 +1,1 @@
+"""The named datasets, and loading or exporting any corpus."""

@@ -1,0 +1,186 @@
+"""Installing datasets, from their pinned public copies or from one that the user has. All files land, or none."""
+
+import gzip
+import hashlib
+import io
+import logging
+import os
+import zipfile
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from difflib import SequenceMatcher
+from functools import cache
+from http.client import HTTPException
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import quote
+from urllib.request import urlopen
+
+from wsd_core.corpus.datasets import registry
+from wsd_core.corpus.datasets.catalogue import Dataset
+from wsd_core.corpus.datasets.registry import Source
+from wsd_core.corpus.decoding import read_text
+from wsd_core.corpus.formats import format_of
+from wsd_core.corpus.formats.layout import is_key, split_named, visible_files
+from wsd_core.errors import WsdError
+from wsd_core.files import replacing
+
+log = logging.getLogger(__name__)
+
+
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def check_counts(dataset: Dataset, folder: Path) -> None:
+    """Raise unless the folder holds the published numbers of instances, all of them tagged."""
+    splits = Counter(instance.split for instance in registry.read(dataset, folder=folder).instances)
+    found = splits["train"], splits["test"]
+    if found != dataset.counts:
+        raise WsdError(
+            f"{dataset.name} has {dataset.counts[0]:,} training and {dataset.counts[1]:,} test instances, "
+            f"but these files hold {found[0]:,} and {found[1]:,}. Get a complete copy."
+        )
+
+
+def wanted_sources(dataset: Dataset) -> list[Source]:
+    """The files that are missing. If the dataset fails its check, also those unlike the pinned copies."""
+    root = registry.data_folder()
+    sources = registry.sources_of(dataset)
+    missing = [source for source in sources if not (root / source.path).is_file()]
+    differing = [
+        source
+        for source in sources
+        if source not in missing and checksum((root / source.path).read_bytes()) != source.sha256
+    ]
+    try:
+        if differing:
+            check_counts(dataset, registry.folder_of(dataset))
+    except WsdError:
+        return missing + differing
+    return missing
+
+
+def install(dataset: Dataset, contents: dict[Source, bytes]) -> Path:
+    """Write files that have all arrived and been checked, and return the dataset's folder."""
+    for source, content in contents.items():
+        path = registry.data_folder() / source.path
+        with replacing(path) as scratch:
+            scratch.write_bytes(content)
+            if path.exists():
+                kept = path.replace(path.with_name(f".replaced-{checksum(path.read_bytes())[:8]}-{path.name}"))
+                log.warning("%s was replaced. The old file is kept as %s.", path, kept.name)
+    log.info("%s: %s. Credit: %s.", dataset.name, dataset.title, dataset.credit)
+    return registry.folder_of(dataset)
+
+
+_HOST = "https://raw.githubusercontent.com"
+_TIMEOUT_SECONDS = 30
+
+
+def fetch(names: Iterable[str] = registry.DEFAULT_NAMES) -> list[Path]:
+    """Download what these datasets lack into `$WSD_DATA`, and return their folders."""
+    datasets = [registry.find(name.partition(":")[0]) for name in ([names] if isinstance(names, str) else names)]
+    # One archive may hold several files.
+    download = cache(_download)
+    folders = []
+    for dataset in datasets:
+        # Nothing lands before all has arrived, so a lost connection leaves no half of a corpus.
+        contents = {
+            source: _unpacked(source, download(_address(source), source.repo_file_sha256))
+            for source in wanted_sources(dataset)
+        }
+        folders.append(install(dataset, contents))
+    return folders
+
+
+def _address(source: Source) -> str:
+    host = os.environ.get("WSD_DATA_MIRROR", _HOST).rstrip("/")
+    return f"{host}/{source.repo}/{source.commit}/{quote(source.repo_path.partition('!')[0])}"
+
+
+def _download(address: str, sha256: str) -> bytes:
+    log.info("Downloading %s", address)
+    try:
+        with urlopen(address, timeout=_TIMEOUT_SECONDS) as response:
+            content = response.read()
+    except (OSError, HTTPException, ValueError) as error:
+        raise WsdError(
+            f"Could not download {address}: {error}. Try again, or install a copy with `wsd data import`."
+        ) from None
+    if checksum(content) != sha256:
+        raise WsdError(f"{address}: the download has the wrong checksum, and was discarded. Try again.")
+    return content
+
+
+def _unpacked(source: Source, content: bytes) -> bytes:
+    if source.transform == "gunzip":
+        return gzip.decompress(content)
+    if source.transform == "unzip":
+        return zipfile.ZipFile(io.BytesIO(content)).read(source.repo_path.partition("!")[2])
+    return content
+
+
+def import_dataset(name: str, folder: Path | str) -> Path:
+    """Find a dataset's files at any depth under `folder`, check their counts, and copy them to `$WSD_DATA`."""
+    dataset, folder = registry.find(name), Path(folder).expanduser()
+    if not dataset.folder:
+        raise WsdError(f"{name} comes with the package, so there is nothing to import.")
+    if not folder.is_dir():
+        raise WsdError(f"{folder}: is no folder. Unpack the archives into one, and name that.")
+    files, root = visible_files(folder), registry.data_folder()
+    needed = registry.files_of(dataset, registry.folder_of(dataset))
+    contents = {}
+    for source in registry.sources_of(dataset):
+        is_needed = root / source.path in needed
+        named = [path for path in files if path.name.removesuffix(".gz") == Path(source.path).name]
+        if is_needed and not named:
+            named = [path for path in files if _plays_part(path, folder, source, dataset)]
+        if is_needed and not named:
+            raise WsdError(
+                f"{folder}: holds nothing like {Path(source.path).name}. "
+                "Unpack the training data, the test data and the key into this folder."
+            )
+        if named:
+            contents[source] = _content(max(named, key=lambda path: _likeness(path, source)), source, dataset)
+    _check(dataset, contents, folder)
+    return install(dataset, {source: contents[source] for source in wanted_sources(dataset) if source in contents})
+
+
+def _plays_part(path: Path, folder: Path, source: Source, dataset: Dataset) -> bool:
+    """Whether a file of another name could be a Senseval dataset's training file, test file or key."""
+    split, wanted = split_named(path.relative_to(folder)), split_named(Path(source.path))
+    if is_key(Path(source.path)):
+        return is_key(path) and split != "train"
+    with suppress(WsdError):
+        return split is not None and split == wanted and format_of(path) == dataset.format == "senseval"
+    return False
+
+
+def _likeness(path: Path, source: Source) -> tuple[bool, float]:
+    """An archive of several tasks has a `key` in each task's folder."""
+    tail = "/".join(path.parts[-3:])
+    similarity = max(SequenceMatcher(a=tail, b=known).ratio() for known in (source.path, source.repo_path))
+    return checksum(path.read_bytes()) == source.sha256, similarity
+
+
+def _content(path: Path, source: Source, dataset: Dataset) -> bytes:
+    """The pinned file as it is; any other in the encoding that the dataset is read with."""
+    content = path.read_bytes()
+    if checksum(content) == source.sha256:
+        return content
+    return read_text(path, compose=False).encode(dataset.encoding, "xmlcharrefreplace")
+
+
+def _check(dataset: Dataset, contents: dict[Source, bytes], origin: Path) -> None:
+    with TemporaryDirectory() as scratch:
+        for source, content in contents.items():
+            path = Path(scratch, source.path)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        staged = Path(scratch, dataset.folder)
+        try:
+            check_counts(dataset, staged)
+        except WsdError as error:
+            raise WsdError(f"Nothing was imported from {origin}. {str(error).replace(f'{staged}/', '')}") from None

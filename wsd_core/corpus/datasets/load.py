@@ -1,0 +1,123 @@
+"""From a name, a path or a DataFrame to a corpus."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wsd_core.corpus import limits
+from wsd_core.corpus.datasets import registry
+from wsd_core.corpus.datasets.catalogue import DATASETS
+from wsd_core.corpus.decoding import read_text
+from wsd_core.corpus.formats import format_of, read_file
+from wsd_core.corpus.formats.assembly import Assembly, Identities, assemble
+from wsd_core.corpus.formats.layout import file_layout, folder_layout
+from wsd_core.corpus.formats.rows import frame_rows
+from wsd_core.corpus.formats.tabular import read_table
+from wsd_core.corpus.model import Corpus, Instance
+from wsd_core.corpus.splitting import settle_splits
+from wsd_core.errors import WsdError, alternatives
+from wsd_core.garbage import collector_paused
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_SUFFIXED = re.compile(r"(.+):([nvar])")
+
+
+def load_corpus(
+    source: str | Path | DataFrame | Corpus,
+    *,
+    language: str | None = None,
+    encoding: str | None = None,
+    stopwords: Path | None = None,
+    seed: int = 0,
+) -> Corpus:
+    """Read a registered dataset, a folder, a file or a DataFrame.
+
+    A suffix `:n`, `:v` or `:a` keeps the target words of that part of speech. A tagged corpus without a
+    test split gets one, drawn with `seed`, and says so in its notes.
+
+    >>> load_corpus("sample-tune:n")
+    <Corpus sample-tune:n: 198 instances, language en>
+    """
+    with collector_paused():
+        corpus = source if isinstance(source, Corpus) else _read(source, encoding, seed)
+    if stopwords is not None:
+        corpus = replace(corpus, stopwords=read_stopwords(stopwords, encoding))
+    return replace(corpus, language=language) if language else corpus
+
+
+def read_instances(
+    path: Path | str,
+    *,
+    encoding: str | None = None,
+    text_column: str = "text",
+    word: str | None = None,
+    targets: Collection[str] = (),
+) -> list[Instance] | None:
+    """One corpus file's instances in file order, with no split made and no key applied. None for plain text.
+
+    `word` is the target where the file names none. `targets` are the lemmas to find in a CoNLL-U file.
+    """
+    kind = None if str(path) == "-" else format_of(Path(path), encoding)
+    if kind is None:
+        return None
+    with collector_paused():
+        return read_file(
+            Path(path), kind, encoding=encoding, text_column=text_column, word=word, targets=targets
+        ).instances
+
+
+def read_stopwords(path: Path | str, encoding: str | None = None) -> frozenset[str]:
+    """Words separated by spaces, commas, semicolons or lines. `#` and Snowball's `|` start a comment."""
+    text = re.sub(r"[#|].*", "", read_text(path, encoding).lower())
+    return frozenset(re.findall(r'[^\s,;"]+', text))
+
+
+def _read(source: str | Path | DataFrame, encoding: str | None, seed: int) -> Corpus:
+    if isinstance(source, str | Path):
+        name, assembly = str(source), _read_named(source, encoding)
+    else:
+        name, assembly = "DataFrame", _read_frame(source)
+    counts = Counter(instance.word for instance in assembly.instances)
+    if not counts:
+        hint = "A suffix such as :n needs words named like bank.n." if _SUFFIXED.fullmatch(name) else "Is it empty?"
+        raise WsdError(f"{name}: has no instances. {hint}")
+    limits.check_context_count(name, *counts.most_common(1)[0])
+    instances, notes = settle_splits(assembly.instances, assembly.has_split, seed)
+    notes = [f"{name}: {note}" for note in assembly.notes + notes + _near_twins(counts)]
+    return Corpus(name, tuple(instances), assembly.language or "en", notes=tuple(notes))
+
+
+def _near_twins(words: Iterable[str]) -> list[str]:
+    """`Bank` beside `bank` is a slip more often than not, though German means both `Essen` and `essen`."""
+    first: dict[str, str] = {}
+    return [
+        f"{twin!r} and {word!r} are taken as two target words."
+        for word in words
+        if (twin := first.setdefault(word.casefold().rstrip("."), word)) != word
+    ]
+
+
+def _read_frame(frame: DataFrame) -> Assembly:
+    if not hasattr(frame, "columns"):
+        raise WsdError(f"A corpus is a name, a path or a DataFrame, but this is a {type(frame).__name__}.")
+    reading = read_table("DataFrame", frame_rows(frame))
+    Identities().add(reading)
+    return Assembly(reading.instances, reading.has_split, reading.language, [])
+
+
+def _read_named(source: str | Path, encoding: str | None) -> Assembly:
+    suffixed = _SUFFIXED.fullmatch(str(source))
+    name, pos = (suffixed[1], suffixed[2]) if suffixed else (str(source), None)
+    if isinstance(source, str) and name in DATASETS:
+        return registry.read(DATASETS[name], pos)
+    path = Path(name).expanduser()
+    if name and path.exists():
+        return assemble((folder_layout if path.is_dir() else file_layout)(path, encoding), encoding, pos)
+    if name.rpartition(":")[0] in DATASETS:
+        raise WsdError(f"{name}: the suffix is no part of speech. Use :n, :v or :a.")
+    raise WsdError(f"{name}: no such file, folder or dataset. {alternatives(name, DATASETS)}")

@@ -1,0 +1,114 @@
+"""What a table's cells mean: text, tags, splits, and spans that point into the row's text."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+from operator import index
+
+from wsd_core.corpus.formats.reading import Malformed
+from wsd_core.corpus.model import TaggedToken
+
+_QUOTED = r"""'([^']*)'|"([^"]*)\""""
+_PYTHON_LIST = re.compile(rf"[\[(]\s*(?:(?:{_QUOTED})[\s,]*)*[\])]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def composed(text: str) -> str:
+    """Text with `\\n` line ends and composed accents, as every reader leaves it."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text if text.isascii() else unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
+
+
+def as_text(cell: object) -> str:
+    """A missing value is empty. A whole number loses the `.0` that pandas gives it beside missing ones."""
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, list | tuple | dict):
+        raise Malformed(f"has {str(cell)[:60]} where one value belongs. Give it a single value.")
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return "" if cell is None or cell != cell else str(cell)
+
+
+def as_name(cell: object) -> str:
+    return "" if cell is None else composed(as_text(cell)).strip()
+
+
+def as_list(cell: object) -> tuple[str, ...] | None:
+    """The items of a list, or of one written out by JSON, Python or NumPy. None for any other cell."""
+    if isinstance(cell, str) and cell.lstrip().startswith(("[", "(")):
+        written = cell.strip()
+        if _PYTHON_LIST.fullmatch(written):
+            cell = [single or double for single, double in re.findall(_QUOTED, written)]
+        with suppress(ValueError, RecursionError):
+            cell = json.loads(written, parse_int=str, parse_float=str)
+    if isinstance(cell, list | tuple):
+        return tuple(filter(None, map(as_name, cell)))
+    return None
+
+
+def list_cell(items: Sequence[str], *, plain: bool) -> str:
+    """Items separated by spaces if `plain` allows it and they would read back so; else a JSON list."""
+    spaced = " ".join(items)
+    if plain and spaced.split() == list(items) and as_list(spaced) is None:
+        return spaced
+    return json.dumps(items, ensure_ascii=False)
+
+
+_OFFSET = re.compile(r"(\d{1,9})(?:\.0+)?")
+_POSITION = re.compile(r"(\d{1,9})-(\d{1,9})")
+
+
+def target_span(cells: dict[str, object], text: str, word: str) -> tuple[int, int] | None:
+    """The target's span in `composed(text)`, from offsets that count the characters of the text as given."""
+    written = as_name(cells.get("target_start")), as_name(cells.get("target_end"))
+    if not any(written):
+        return _first_position(as_name(cells.get("positions")), text, word)
+    start, end = (int(number[1]) if (number := _OFFSET.fullmatch(cell)) else -1 for cell in written)
+    if not 0 <= start < end <= len(text):
+        raise Malformed(
+            f"puts the target at {written[0][:20]!r} to {written[1][:20]!r}, but its text has {len(text)} characters. "
+            "Count from 0, and end after the target's last character."
+        )
+    # An editor that decomposes accents on saving leaves the offsets as they were.
+    if _is_word(composed(text), start, end) and not _is_word(text, start, end):
+        return start, end
+    return _composed_span(text, start, end)
+
+
+def _first_position(positions: str, text: str, word: str) -> tuple[int, int] | None:
+    """RUSSE lists every occurrence, in no order, and some of its spans miss the word."""
+    for start, end in sorted((int(start), int(end)) for start, end in _POSITION.findall(positions)):
+        if _is_word(text, start, end) and composed(text[start:end]).lower().startswith(word[:2].lower()):
+            return _composed_span(text, start, end)
+    return None
+
+
+def _is_word(text: str, start: int, end: int) -> bool:
+    inside, around = text[start:end], text[max(start - 1, 0) : start] + text[end : end + 1]
+    is_trimmed = 0 < end - start == len(inside.strip())
+    return is_trimmed and inside[0].isalnum() and not any(map(str.isalnum, around))
+
+
+def _composed_span(text: str, start: int, end: int) -> tuple[int, int]:
+    return len(composed(text[:start])), len(composed(text[:end]))
+
+
+def tagged_tokens(cells: dict[str, object], text: str) -> tuple[TaggedToken, ...] | None:
+    """`tagged_tokens` is a JSON list of `[start, end, tag, lemma]`, counted in the composed text."""
+    if not (written := as_name(cells.get("tagged_tokens"))):
+        return None
+    try:
+        tokens = tuple(
+            TaggedToken(index(start), index(end), str(tag), None if lemma is None else str(lemma))
+            for start, end, tag, lemma in json.loads(written)
+        )
+    except ValueError, TypeError, RecursionError:
+        tokens = ()
+    length = len(composed(text))
+    if not tokens or not all(0 <= token.start <= token.end <= length for token in tokens):
+        raise Malformed("has `tagged_tokens` that do not fit its text. Remove the column to tag the text anew.")
+    return tokens

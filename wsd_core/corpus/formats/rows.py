@@ -1,0 +1,147 @@
+"""CSV, TSV, JSON Lines and Parquet files, and DataFrames, as plain rows."""
+
+import csv
+import json
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import islice, zip_longest
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wsd_core.corpus import limits
+from wsd_core.corpus.formats.reading import lines_of
+from wsd_core.errors import WsdError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Row = tuple[str, dict[str, object]]
+"""Where a row stands, such as `line 7`, and its cells by column."""
+
+_DELIMITERS = "\t,;|"
+_TITLE_LINES = 30
+_LONGEST_HEADER = 20_000
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+
+
+def column_name(header: object) -> str:
+    return "_".join(str(header).strip('\ufeff" ').lower().split())
+
+
+def defused(cell: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run. `delimited_rows` takes it off again."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def delimited_rows(path: Path | str, text: str, wanted: Collection[str]) -> Iterator[Row]:
+    """The rows under the first line that names one of the `wanted` columns."""
+    lines = lines_of(text)
+    skipped, delimiter, names = _header(path, lines, wanted)
+    header = [column_name(name) for name in names]
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_FILE_BYTES))
+    reader = csv.reader(
+        lines,
+        delimiter=delimiter,
+        quoting=csv.QUOTE_NONE if delimiter == "\t" and _has_bare_quotes(text, len(header)) else csv.QUOTE_MINIMAL,
+        skipinitialspace=names[-1].startswith(" "),
+        strict=True,
+    )
+    where = f"line {skipped + 1}"
+    try:
+        for cells in reader:
+            if "".join(cells[len(header) :]).strip():
+                raise WsdError(
+                    f"{path}, {where}: has {len(cells)} cells under {len(header)} column names. "
+                    f"Put text that holds {delimiter!r} in double quotes."
+                )
+            cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+            if cells:
+                yield where, dict(zip_longest(header, cells[: len(header)], fillvalue=""))
+            where = f"line {skipped + reader.line_num + 1}"
+    except csv.Error as error:
+        raise WsdError(
+            f'{path}, {where}: the quotes do not pair up ({error}). Inside a quoted cell, write a quote as "".'
+        ) from None
+
+
+def _header(path: Path | str, lines: Iterator[str], wanted: Collection[str]) -> tuple[int, str, list[str]]:
+    """The header's line number, delimiter and column names."""
+    first = ""
+    for number, line in enumerate(islice(lines, _TITLE_LINES), 1):
+        first = first or line.strip()
+        for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
+            names = next(csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter), [])
+            header = [column_name(name) for name in names]
+            if any(name in wanted for name in header):
+                if twice := [name for name in dict.fromkeys(header) if name and header.count(name) > 1]:
+                    raise WsdError(f"{path}, line {number}: two columns are named {twice[0]}. Rename one.")
+                return number, delimiter, names
+    if not first:
+        raise WsdError(f"{path}: is empty, or starts with {_TITLE_LINES} blank lines. Save it again.")
+    raise WsdError(
+        f"{path}: no column is named {' or '.join(wanted)}; the file starts with {first[:100]!r}. "
+        "Name the columns in its first line."
+    )
+
+
+def _has_bare_quotes(text: str, columns: int) -> bool:
+    """Spreadsheets quote the cells of a TSV file as in CSV, while most programs write them as they are."""
+    if '"' not in text:
+        return False
+    # Where every line is a whole row, no quote may join two of them.
+    are_whole = all(line.count("\t") == columns - 1 for line in lines_of(text) if line.strip())
+    inside = '[^"\n]' if are_whole and columns > 1 else '[^"]'
+    unquoted = re.sub(rf'"(?<![^\t\n]")(?:{inside}++|"")*+"(?![^\t\n])', "", text)
+    return '\t"' in unquoted or '\n"' in unquoted
+
+
+def json_rows(path: Path | str, text: str) -> Iterator[Row]:
+    for number, line in enumerate(lines_of(text), 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line, parse_int=str, parse_float=str)
+        except ValueError, RecursionError:
+            record = None
+        if not isinstance(record, dict):
+            raise WsdError(
+                f"{path}, line {number}: {line.strip()[:60]!r} is no JSON object. Write one whole object a line."
+            )
+        yield f"line {number}", {column_name(name): cell for name, cell in record.items()}
+
+
+def parquet_rows(path: Path) -> Iterator[Row]:
+    return _numbered(_parquet_records(path))
+
+
+def _parquet_records(path: Path) -> Iterator[Mapping[object, object]]:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    try:
+        with pq.ParquetFile(path) as file:
+            groups = map(file.metadata.row_group, range(file.num_row_groups))
+            limits.check_file_size(path, sum(group.total_byte_size for group in groups))
+            # The stated size counts a repeated value only once.
+            unpacked = 0
+            for batch in file.iter_batches(256):
+                unpacked += batch.nbytes
+                limits.check_file_size(path, unpacked)
+                yield from batch.to_pylist()
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise WsdError(f"{path}: cannot be read as Parquet ({error}). Write it again.") from None
+
+
+def frame_rows(frame: DataFrame) -> Iterator[Row]:
+    if frame.columns.has_duplicates:
+        raise WsdError("DataFrame: two columns have the same name. Rename one.")
+    records = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    return _numbered(
+        {name: cell.tolist() if hasattr(cell, "tolist") else cell for name, cell in record.items()}
+        for record in records
+    )
+
+
+def _numbered(records: Iterable[Mapping[object, object]]) -> Iterator[Row]:
+    for number, record in enumerate(records, 1):
+        yield f"row {number}", {column_name(name): cell for name, cell in record.items()}

@@ -1,0 +1,58 @@
+"""SemEval-2010 task 14: a file per word, in which an instance's id is its element's name."""
+
+import re
+from pathlib import Path
+
+from wsd_core.corpus.formats.markup import plain_text, without_comments
+from wsd_core.corpus.formats.reading import Reading, line_at
+from wsd_core.corpus.model import Instance, Split, lemma_and_pos
+from wsd_core.errors import WsdError
+
+ROOT = re.compile(r"<([^\s<>/]+\.[nvar])\.(test|train)\s*>")
+
+
+def read_semeval(path: Path, markup: str) -> Reading:
+    """The task's training text has no tags, so it is base text."""
+    markup = without_comments(path, markup)
+
+    def place(position: int) -> str:
+        return f"{path}, line {line_at(markup, position)}"
+
+    root = ROOT.search(markup)
+    if not root or (end := markup.find(f"</{root[1]}.{root[2]}", root.end())) < 0:
+        raise WsdError(f"{place(len(markup))}: the root element is never closed. Is the file cut short?")
+    if markup[end:].partition(">")[2].strip():
+        raise WsdError(f"{place(end)}: text follows the root element. Keep one word in each file.")
+    word = root[1]
+    split: Split = "test" if root[2] == "test" else "base"
+    opening, target = re.compile(rf"\s*<({re.escape(word)}\.[^\s<>]+)\s*>"), _regular_forms(word)
+    instances, starts, position = [], [], root.end()
+    while tag := opening.match(markup, position):
+        close = markup.find(f"</{tag[1]}>", tag.end(), end)
+        if close < 0 or f"<{word}." in markup[tag.end() : close]:
+            raise WsdError(f"{place(tag.start(1))}: instance {tag[1]} is never closed. Add </{tag[1]}>.")
+        text, head = _context(markup[tag.end() : close], target)
+        instances.append(Instance(tag[1], word, text, split, head=head))
+        starts.append(tag.start(1))
+        position = close + len(f"</{tag[1]}>")
+    if stray := markup[position:end].strip():
+        raise WsdError(f"{place(position)}: found {stray[:40]!r} where an element such as <{word}.1> belongs.")
+    return Reading(instances, lambda index: place(starts[index]), has_split=True)
+
+
+def _regular_forms(word: str) -> re.Pattern[str]:
+    lemma = lemma_and_pos(word)[0]
+    stem, last = re.escape(lemma[:-1]), re.escape(lemma[-1])
+    endings = {"e": "e[sd]?|ing", "y": "y(?:s|ed|ing)?|ie[sd]"}.get(last, f"{last}(?:s|{last}?(?:e[sd]|ing))?")
+    return re.compile(rf"\b{stem}(?:{endings})\b", re.IGNORECASE)
+
+
+def _context(markup: str, target: re.Pattern[str]) -> tuple[str, tuple[int, int] | None]:
+    """Only the target's sentence is marked. An irregular form in it is left for the analyser to find."""
+    before, marked, rest = markup.rpartition("<TargetSentence>")
+    sentence, _, after = rest.partition("</TargetSentence>")
+    before, sentence, after = (plain_text(part).strip() for part in (before, sentence, after))
+    start = len(before) + 1 if before else 0
+    text = " ".join(filter(None, (before, sentence, after)))
+    found = target.search(text, start, start + len(sentence)) if marked else None
+    return text, found.span() if found else None

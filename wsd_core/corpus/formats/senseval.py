@@ -1,0 +1,170 @@
+"""Senseval lexical-sample files, plain or tagged with `<wf pos=...>`."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import repeat
+from pathlib import Path
+
+from wsd_core.corpus.formats.markup import VALUE, attributes, plain_text, unescape, without_comments
+from wsd_core.corpus.formats.reading import Malformed, Reading, has_pos, joined_tokens, line_at
+from wsd_core.corpus.limits import check_context_count
+from wsd_core.corpus.model import SPLITS, Instance, TaggedToken
+from wsd_core.errors import WsdError
+
+_CORPUS = re.compile(r"<corpus\b([^<>]*)>")
+_LEXELT = re.compile(r"<lexelt\b([^<>]*)>")
+_INSTANCE = re.compile(r"<instance\b")
+_ANSWER = re.compile(rf"<answer\b[^<>]*\ssenseid{VALUE}")
+_CONTEXT = re.compile(r"<context\b[^<>]*>")
+_HEAD = re.compile(r"<head\b[^<>]*>")
+_TOKEN = re.compile(r"<(wf\b[^<>]*)>([^<]*)</wf>|<[^<>]*>|([^\s<]+)")
+_NUMBERED_SENTENCE = re.compile(r"(bnc_\w{3}|\w+\.(?:mrg|cmb))_\d+")
+_PLACEHOLDERS = ("", "?", "???", "NOTAG")
+_LANGUAGES = {
+    "english": "en",
+    "sp": "es",
+    "spanish": "es",
+    "catalan": "ca",
+    "italian": "it",
+    "romanian": "ro",
+    "swedish": "sv",
+}
+
+Context = tuple[str, tuple[int, int], tuple[TaggedToken, ...] | None]
+
+
+def read_senseval(path: Path, markup: str, pos: str | None = None) -> Reading:
+    """Read the target words of one part of speech, or all of them."""
+    markup = without_comments(path, markup)
+    instances, starts = [], []
+    has_split = False
+    for word, start, end in _elements(path, markup, pos):
+        tag, _, content = markup[start:end].partition(">")
+        names = attributes(tag)
+        has_split = has_split or "split" in names
+        try:
+            instances.append(_instance(word, names, content))
+        except Malformed as fault:
+            name = f"instance {names['id']}" if names.get("id") else "an instance"
+            raise WsdError(f"{path}, line {line_at(markup, start)}: {name} {fault}") from None
+        starts.append(start)
+    return Reading(
+        instances, lambda index: f"{path}, line {line_at(markup, starts[index])}", has_split, _language(markup)
+    )
+
+
+def _language(markup: str) -> str | None:
+    root = _CORPUS.search(markup, 0, 2**16)
+    name = attributes(root[1]).get("lang", "").lower() if root else ""
+    return _LANGUAGES.get(name, name if len(name) == 2 else None)
+
+
+def _elements(path: Path, markup: str, pos: str | None) -> Iterator[tuple[str, int, int]]:
+    """Each wanted instance's word, and its span up to the next instance."""
+
+    def fault(position: int, message: str) -> WsdError:
+        return WsdError(f"{path}, line {line_at(markup, position)}: {message}")
+
+    lexelts = list(_LEXELT.finditer(markup))
+    bounds = [*(lexelt.start() for lexelt in lexelts), len(markup)]
+    if stray := _INSTANCE.search(markup, 0, bounds[0]):
+        raise fault(stray.start(), 'an instance stands outside any <lexelt>. Add <lexelt item="WORD">.')
+    if _CORPUS.search(markup, 0, bounds[0]) and markup.rfind("</corpus") < max(bounds[:-1], default=0):
+        raise fault(len(markup), "the file ends without </corpus>. Is it cut short?")
+    for lexelt, end in zip(lexelts, bounds[1:], strict=True):
+        word = attributes(lexelt[1]).get("item", "").strip()
+        if not word:
+            raise fault(lexelt.start(), 'a <lexelt> names no word. Write <lexelt item="WORD">.')
+        close = markup.rfind("</lexelt", lexelt.end(), end)
+        if close < 0:
+            raise fault(end, f"<lexelt> {word} ends without </lexelt>. Is the file cut short?")
+        if stray := _CONTEXT.search(markup, close, end):
+            raise fault(stray.start(), 'an instance stands outside any <lexelt>. Add <lexelt item="WORD">.')
+        if has_pos(word, pos):
+            starts = [*(tag.end() for tag in _INSTANCE.finditer(markup, lexelt.end(), close)), close]
+            check_context_count(path, word, len(starts) - 1)
+            if stray := _CONTEXT.search(markup, lexelt.end(), starts[0]):
+                raise fault(stray.start(), 'a <context> stands outside any instance. Add <instance id="ID">.')
+            yield from zip(repeat(word), starts, starts[1:], strict=False)
+
+
+def _instance(word: str, names: dict[str, str], content: str) -> Instance:
+    if not names.get("id"):
+        raise Malformed('has no id. Write <instance id="ID">.')
+    opening = _CONTEXT.search(content)
+    close = content.rfind("</context")
+    if not opening or close < opening.end():
+        raise Malformed("has no <context> ... </context>. Add its text, or remove the instance.")
+    context = content[opening.end() : close]
+    if "context>" in context:
+        raise Malformed("has two contexts. Give each an <instance> of its own.")
+    if "</lexelt" in content[close:]:
+        raise Malformed('is followed by instances outside any <lexelt>. Add <lexelt item="WORD">.')
+    text, head, tokens = _context(context)
+    answers = _ANSWER.findall(content[: opening.start()] + content[close:])
+    senses = _senses(tuple(answers))
+    split = names.get("split", "train" if senses else "test")
+    if split not in SPLITS:
+        raise Malformed(f"has the split {split!r}. Use train, test or base.")
+    return Instance(names["id"], word, text, split, senses, head, _document(names.get("docsrc")), None, tokens)
+
+
+@lru_cache(maxsize=2**12)
+def _senses(answers: tuple[str, ...]) -> tuple[str, ...]:
+    tags = (unescape(answer.strip()) for answer in answers)
+    return tuple(dict.fromkeys(tag for tag in tags if tag not in _PLACEHOLDERS))
+
+
+def _document(source: str | None) -> str | None:
+    """Senseval-2 adds the sentence's number to the document's name. Senseval-3 names only its corpus."""
+    if not source or source == "BNC":
+        return None
+    numbered = _NUMBERED_SENTENCE.fullmatch(source)
+    return numbered[1] if numbered else source
+
+
+def _context(markup: str) -> Context:
+    """The text, the first <head>'s span in it, and the tagged tokens if there are any."""
+    opening = _HEAD.search(markup)
+    if not opening:
+        raise Malformed("has no <head>. Mark the target word, or remove the instance.")
+    target, closed, after = markup[opening.end() :].partition("</head>")
+    if not closed:
+        raise Malformed("has a <head> without </head>. Close it after the target word.")
+    before = markup[: opening.start()]
+    if "<wf" in target:
+        return _tagged_context(before, target, after)
+    # Senseval-2 lost the space after many a </head>.
+    gap = " " if after[:1].isalnum() else ""
+    before, target, after = plain_text(before.lstrip()), plain_text(target), plain_text(after.rstrip())
+    if not target.strip():
+        raise Malformed("has an empty <head>. Put the target word in it.")
+    start = len(before) + len(target) - len(target.lstrip())
+    return f"{before}{target}{gap}{after}", (start, start + len(target.strip())), None
+
+
+def _tagged_context(before: str, target: str, after: str) -> Context:
+    words = _words(before)
+    first = len(words)
+    words += _words(target)
+    last = len(words) - 1
+    words += _words(after)
+    descriptions, forms = zip(*words, strict=True)
+    tags, lemmas = zip(*map(_tag_and_lemma, descriptions), strict=True)
+    text, tokens = joined_tokens(list(map(unescape, forms)), tags, lemmas)
+    return text, (tokens[first].start, tokens[last].end), tokens
+
+
+def _words(markup: str) -> list[tuple[str, str]]:
+    """Each token's <wf> tag and form. The taggers left a few words outside any, and their tag is empty."""
+    words = [(tag, form or bare) for tag, form, bare in _TOKEN.findall(markup) if tag or bare]
+    if sum(1 for tag, _ in words if tag) != markup.count("<wf"):
+        raise Malformed('has a broken <wf>. Write each token as <wf pos="TAG">word</wf>.')
+    return words
+
+
+@lru_cache(maxsize=2**16)
+def _tag_and_lemma(description: str) -> tuple[str, str | None]:
+    names = attributes(description)
+    return names.get("pos", "X"), names.get("lemma")
