@@ -11,7 +11,7 @@ from typing import Any, Self
 from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from wsd_core.errors import WsdError
+from wsd_core.errors import WsdError, needs_extra
 
 log = logging.getLogger(__name__)
 
@@ -47,13 +47,24 @@ class Dashboard:
 
 
 def serve_dashboard(runs: str | Path = "results", *, port: int = 8080) -> Dashboard:
-    """Serve one run, or all those in a folder, in the background. Port 0 takes any free one.
+    """Serve one run, or all those in a folder, in the background and to this machine only.
 
-    >>> dashboard = serve_dashboard("results")
-    >>> dashboard.url
-    'http://127.0.0.1:8080/'
+    Args:
+        runs: A run's folder, or a folder that holds runs up to three folders down.
+        port: The port to listen on. 0 takes any free one.
+
+    Returns:
+        The dashboard, which has the address as `url`. `close()`, or the end of a `with` block, stops it.
+
+    Example:
+        >>> import wsd
+        >>> run = wsd.sweep({"system": "mfs", "tune": "sample-tune"}, out="results/mfs", workers=0)
+        >>> with wsd.serve_dashboard("results", port=0) as dashboard:
+        ...     dashboard.url.startswith("http://127.0.0.1:")
+        True
     """
-    from optuna_dashboard import wsgi
+    with needs_extra("reports", "The dashboard"):
+        from optuna_dashboard import wsgi
 
     from sweep.dashboard.storage import RunsStorage
 

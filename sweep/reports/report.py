@@ -5,20 +5,30 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from sweep.reports import figures
 from sweep.reports.run_tables import selection_table, words_table
 from sweep.reports.trials import Trials, axis_label
 from sweep.spec.objectives import is_minimised
 from sweep.store.folder import Run, open_run
-from wsd_core.errors import WsdError
+from wsd_core.errors import WsdError, needs_extra
 from wsd_core.files import replacing
 from wsd_core.systems import BUILT_IN, built_in_system
 
 
 def report(run: str | Path | Run, out: str | Path | None = None) -> Path:
-    """Write report.html, and its figures as PDF and PNG under figures/, into `out` or the run's own folder.
+    """Write report.html, and its figures as PDF and PNG under figures/.
 
-    Returns the page's path. The page holds its pictures, so it can be sent on its own.
+    Args:
+        run: A finished run, or its folder.
+        out: The folder to write into. By default, the run's own.
+
+    Returns:
+        The page's path. The page holds its pictures, so it can be sent on its own.
+
+    Example:
+        >>> import wsd
+        >>> run = wsd.sweep({"system": "mfs", "tune": "sample-tune"}, out="results/mfs", workers=0)
+        >>> wsd.report(run).name
+        'report.html'
     """
     run = run if isinstance(run, Run) else open_run(run)
     if run.info["tuned"] is None:
@@ -53,6 +63,9 @@ def _meanings(run: Run) -> dict[str, str]:
 
 def _pictures(run: Run, trials: Trials, folder: Path) -> dict[str, dict[str, object]]:
     """Save the figures that this run has, and return each as the attributes of an image."""
+    with needs_extra("reports", "A report"):
+        from sweep.reports import figures
+
     labels = [axis_label(trials.objective, corpus["name"]) for corpus in run.info["data"].values() if corpus]
     pictures = {}
     with figures.house_style():
