@@ -1,4 +1,7 @@
-"""The co-occurrence graph of one target word (Véronis 2004). A vertex is its rank by frequency."""
+"""The co-occurrence graph of one target word (Véronis 2004). A vertex is its rank by frequency.
+
+Edges are sorted by weight, so a lighter graph is a prefix of them, of each adjacency list and of the spanning forest.
+"""
 
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -6,9 +9,11 @@ import numpy as np
 
 from wsd_core.arrays import Floats, Ints
 from wsd_core.errors import WsdError
-from wsd_core.graph.edges import Adjacency, Edges, Forest, spanning_forest
 from wsd_core.kernel import kernel
 from wsd_core.text.tokens import ContentWords
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 MOST_EDGES = 50_000_000
 """Some 3 GiB. Edges grow with the square of a context's length, so small files can hold more than fit."""
@@ -23,6 +28,40 @@ class Incidence(NamedTuple):
     frequency: Ints
     offsets: Ints
     ranks: Ints
+
+
+class Adjacency(NamedTuple):
+    """Vertex v has `neighbours[offsets[v]:offsets[v + 1]]`, lightest edge first."""
+
+    offsets: Ints
+    neighbours: Ints
+    edge: Ints
+    """The number of the edge to each of those."""
+
+
+class Edges(NamedTuple):
+    """In order of (weight, first, second), with first < second."""
+
+    first: Ints
+    second: Ints
+    weight: Floats
+
+    def take(self, numbers: Ints | slice) -> Edges:
+        return Edges(self.first[numbers], self.second[numbers], self.weight[numbers])
+
+    def adjacency(self, n_vertices: int) -> Adjacency:
+        return Adjacency(*_adjacency(self.first, self.second, n_vertices))
+
+
+class Forest(NamedTuple):
+    """The minimum spanning forest, in the order in which Kruskal's algorithm builds it."""
+
+    edge: Ints
+    """Each forest edge's number in the graph."""
+    weight: Floats
+    joins: Ints
+    """The two components that each joins. Vertex v is component v; edge i makes component n_vertices + i."""
+    adjacency: Adjacency
 
 
 class Cooccurrences(NamedTuple):
@@ -85,20 +124,24 @@ def count_cooccurrences(incidence: Incidence, *, min_shared: int, min_frequency:
     weight = (rarer - shared) / rarer
     edges = Edges(first, second, weight).take(weight.argsort(kind="stable"))
     n = len(frequency)
-    return Cooccurrences(
-        incidence.lemmas,
-        incidence.by_rank[:n],
-        frequency,
-        edges,
-        edges.adjacency(n),
-        spanning_forest(edges, n),
-    )
+    kept, joins = _kruskal(edges.first, edges.second, n)
+    forest = Forest(kept, edges.weight[kept], joins, edges.take(kept).adjacency(n))
+    return Cooccurrences(incidence.lemmas, incidence.by_rank[:n], frequency, edges, edges.adjacency(n), forest)
 
 
 def drop_heavy_edges(counts: Cooccurrences, *, max_weight: Floats) -> tuple[list[Graph], Ints]:
     """Keep the edges up to each greatest weight: a prefix, since they are sorted."""
     sizes, index = np.unique(counts.edges.weight.searchsorted(max_weight, side="right"), return_inverse=True)
     return [Graph(counts, size) for size in sizes.tolist()], index
+
+
+def strengths(graph: Graph) -> csr_array:
+    """Symmetric. An edge's strength, 1 - weight, is the share of its rarer word's contexts that hold both."""
+    from scipy.sparse import csr_array
+
+    first, second, weight = graph.edges
+    upper = csr_array((1 - weight, (first, second)), shape=(graph.n_vertices, graph.n_vertices))
+    return upper + upper.T
 
 
 @kernel
@@ -136,14 +179,41 @@ def _shared_contexts(offsets: Ints, ranks: Ints, ends: Ints, min_shared: int, ro
     return first[:n_edges], second[:n_edges], shared[:n_edges]
 
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
+@kernel
+def _adjacency(first: Ints, second: Ints, n_vertices: int) -> tuple[Ints, Ints, Ints]:
+    offsets = np.zeros(n_vertices + 1, np.int32)
+    for number in range(len(first)):
+        offsets[first[number]] += 1
+        offsets[second[number]] += 1
+    for vertex in range(n_vertices):
+        offsets[vertex + 1] += offsets[vertex]
+    neighbours, edge = np.empty(2 * len(first), np.int32), np.empty(2 * len(first), np.int32)
+    # Filling each list from its end leaves its offset at its start.
+    for number in range(len(first) - 1, -1, -1):
+        for u, v in ((first[number], second[number]), (second[number], first[number])):
+            offsets[u] -= 1
+            neighbours[offsets[u]], edge[offsets[u]] = v, number
+    return offsets, neighbours, edge
 
 
-def strengths(graph: Graph) -> csr_array:
-    """Symmetric. An edge's strength, 1 - weight, is the share of its rarer word's contexts that hold both."""
-    from scipy.sparse import csr_array
+@kernel
+def _kruskal(first: Ints, second: Ints, n_vertices: int) -> tuple[Ints, Ints]:
+    parent = np.empty(2 * n_vertices, np.int32)
+    for component in range(len(parent)):
+        parent[component] = component
 
-    first, second, weight = graph.edges
-    upper = csr_array((1 - weight, (first, second)), shape=(graph.n_vertices, graph.n_vertices))
-    return upper + upper.T
+    def root(component: int) -> int:
+        while parent[component] != component:
+            parent[component] = parent[parent[component]]
+            component = parent[component]
+        return component
+
+    kept, joins = np.empty(n_vertices, np.int32), np.empty((n_vertices, 2), np.int32)
+    n_kept = 0
+    for number in range(len(first)):
+        one, other = root(first[number]), root(second[number])
+        if one != other:
+            kept[n_kept], joins[n_kept, 0], joins[n_kept, 1] = number, one, other
+            parent[one] = parent[other] = n_vertices + n_kept
+            n_kept += 1
+    return kept[:n_kept], joins[:n_kept]

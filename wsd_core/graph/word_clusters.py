@@ -10,6 +10,9 @@ from wsd_core.kernel import kernel
 from wsd_core.text.tokens import ContentWords
 from wsd_core.weights import Weights
 
+if TYPE_CHECKING:
+    import networkx as nx
+
 
 class WordClusters(NamedTuple):
     """`cluster`, `score` and `parent` have an entry per lemma."""
@@ -35,6 +38,11 @@ def hub_vectors(model: WordClusters, words: ContentWords, emphasis: Floats | Non
     return Weights(*_sum_scores(words.offsets, words.lemma, emphasis, cluster, score, n_clusters), n_clusters)
 
 
+def weighted_hub_vectors(model: WordClusters, words: ContentWords, *, decay: float) -> Weights:
+    """Hub vectors in which a word d tokens from the target counts 1 / d ** decay."""
+    return hub_vectors(model, words, words.distance ** -float(decay))
+
+
 @kernel
 def _sum_scores(
     offsets: Ints, lemma: Ints, emphasis: Floats | None, cluster: Ints, score: Floats, n_clusters: int
@@ -58,16 +66,27 @@ def _sum_scores(
     return rows, labels[:size], values[:size]
 
 
-if TYPE_CHECKING:
-    import networkx as nx
-
-
 def to_networkx(graph: Graph, model: WordClusters | None = None) -> nx.Graph[str]:
-    """Lemmas as nodes, most frequent first, with attributes that GraphML can hold.
+    """Turn a word's co-occurrence graph into a networkx graph, with attributes that GraphML can hold.
 
-    A node has its `frequency` in contexts. With a model, one that reaches a hub also has that `hub`,
-    its `cluster` number and its `score`. An edge has HyperLex's `weight`, which is a distance, and
-    `strength`, which is 1 - weight: give that one to layouts, PageRank and community methods.
+    Args:
+        graph: The output of a system's `graph` stage.
+        model: The word clusters found in it: the output of the `model` stage, or of `tree` where there is one.
+
+    Returns:
+        A graph whose nodes are lemmas, most frequent first. A node has its `frequency` in contexts. With a model,
+        one that reaches a hub also has that `hub`, its `cluster` number and its `score`. An edge has HyperLex's
+        `weight`, which is a distance, and `strength`, which is 1 - weight: give that one to layouts, PageRank and
+        community methods.
+
+    Example:
+        >>> import wsd
+        >>> hyperlex = wsd.resolve_system("hyperlex")
+        >>> crane = wsd.split_by_word(wsd.load_corpus("sample-tune"))[:1]
+        >>> (found,) = wsd.run_setting(hyperlex, crane, hyperlex.setting({"p1": 2}), ["graph", "model"])
+        >>> network = wsd.to_networkx(found["graph"], found["model"])
+        >>> sorted(network.nodes["bird"])
+        ['cluster', 'frequency', 'hub', 'score']
     """
     import networkx as nx
 

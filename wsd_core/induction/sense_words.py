@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from wsd_core.arrays import Floats, Ints
-from wsd_core.induction.meaning import Bags, membership
-from wsd_core.induction.merging import Partition
+from wsd_core.induction.context_vectors import Bags, membership
+from wsd_core.induction.hub_groups import Partition
 from wsd_core.kernel import kernel
 from wsd_core.weights import Weights
 

@@ -1,17 +1,58 @@
-"""The mapping of Agirre et al. (2006): learn P(sense | cluster) from the training tags, and answer with it."""
+"""Mappings from clusters to senses. Each sees only the contexts' cluster weights and the training tags."""
 
 import numpy as np
 
-from wsd_core.arrays import Floats, Ints
+from wsd_core.arrays import Array, Floats, Ints, scale_to_unit_rows
 from wsd_core.corpus.contexts import Training
 from wsd_core.errors import WsdError
 from wsd_core.kernel import kernel
+from wsd_core.mapping.ridge import ridge_answers
 from wsd_core.weights import DECIMALS, Weights
+
+MAPPINGS = ("top", "soft", "ridge")
 
 
 def map_by_top_cluster(clusters: Weights, training: Training) -> Weights:
-    """The paper's mapping, which always answers."""
+    """Learn P(sense | cluster) from the training tags, and answer with it, as Agirre et al. (2006) do.
+
+    A training context counts for its heaviest cluster. Ties, and contexts without a cluster, get the most frequent
+    sense. Use it as the `answers` stage of any system that has a `clusters` stage.
+
+    Args:
+        clusters: Each context's weights over the clusters: the training contexts first, then the test contexts.
+        training: The word's training tags.
+
+    Returns:
+        A row per test context, with weight 1 on one of `training.senses`. Rows are empty if there are no senses.
+
+    Example:
+        >>> import numpy as np, wsd
+        >>> training = wsd.Training.from_tags([("bird",), ("bird",), ("machine",)], n_test=2)
+        >>> clusters = wsd.Weights.from_labels(np.array([0, 0, 1, 1, 0]), 2)
+        >>> [training.senses[sense] for sense in wsd.map_by_top_cluster(clusters, training).top()]
+        ['machine', 'bird']
+    """
     return map_clusters(clusters, training, soft=False, fall_back=True)
+
+
+def map_as_chosen(
+    clusters: Weights, training: Training, *, mapping: Array, penalty: Floats
+) -> tuple[list[Weights], Ints]:
+    """Count a training context for its `top` cluster, or `soft`ly for all; or regress senses on clusters."""
+    answers: list[Weights] = []
+    index = np.zeros(len(mapping), dtype=np.int64)
+    for name in np.unique(mapping).tolist():
+        chosen = mapping == name
+        index[chosen] = len(answers)
+        if name == "ridge":
+            # So that one penalty suits long contexts and short ones.
+            vectors = scale_to_unit_rows(clusters.rows(0, training.n_train + training.n_test).to_dense())
+            found, numbers = ridge_answers(vectors, training, penalty=penalty[chosen])
+            index[chosen] += numbers
+            answers += found
+        else:
+            answers.append(map_clusters(clusters, training, soft=name == "soft", fall_back=True))
+    return answers, index
 
 
 def map_clusters(clusters: Weights, training: Training, *, soft: bool, fall_back: bool) -> Weights:
@@ -61,11 +102,7 @@ def _top_senses(
     preference: Ints,
     fall_back: bool,
 ) -> tuple[Ints, Ints, Floats]:
-    rows, answers, ones = (
-        np.zeros(n_test + 1, np.int32),
-        np.empty(n_test, np.int32),
-        np.empty(n_test, np.float64),
-    )
+    rows, answers, ones = np.zeros(n_test + 1, np.int32), np.empty(n_test, np.int32), np.empty(n_test, np.float64)
     scores = np.zeros(len(preference), np.float64)
     size = 0
     for row in range(n_test):

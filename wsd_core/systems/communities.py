@@ -1,10 +1,9 @@
 """HyperLex's graph, cut into communities by Louvain or by Chinese Whispers."""
 
 from wsd_core.graph.communities import cut_by_louvain, cut_by_whispers
-from wsd_core.graph.hub_scores import weighted_hub_vectors
+from wsd_core.graph.word_clusters import weighted_hub_vectors
 from wsd_core.stages import Parameter, Stage, System
-from wsd_core.systems.graph_stages import ANSWERS, DECAY, with_defaults
-from wsd_core.systems.hyperlex import GRAPH_STAGES
+from wsd_core.systems.hyperlex import ANSWERS, DECAY, GRAPH_STAGES, with_defaults
 from wsd_core.systems.text_stages import TOKENS, words_stage
 
 SEED = Parameter("seed", 0, "the seed of the order in which words are visited", low=0)
@@ -23,12 +22,7 @@ def _community_system(name: str, cut: Stage, library: str, max_weight: float) ->
     return System(name, stages, libraries=[library])
 
 
-LOUVAIN = _community_system(
-    "louvain",
-    Stage("model", cut_by_louvain, ["graph"], {"resolution": RESOLUTION, "seed": SEED}),
-    "scikit-network",
-    max_weight=0.8,
-)
-CHINESE_WHISPERS = _community_system(
-    "chinese-whispers", Stage("model", cut_by_whispers, ["graph"], {"seed": SEED}), "networkx", max_weight=0.4
-)
+_LOUVAIN_CUT = Stage("model", cut_by_louvain, ["graph"], {"resolution": RESOLUTION, "seed": SEED})
+_WHISPERS_CUT = Stage("model", cut_by_whispers, ["graph"], {"seed": SEED})
+LOUVAIN = _community_system("louvain", _LOUVAIN_CUT, "scikit-network", max_weight=0.8)
+CHINESE_WHISPERS = _community_system("chinese-whispers", _WHISPERS_CUT, "networkx", max_weight=0.4)

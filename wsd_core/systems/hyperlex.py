@@ -1,11 +1,17 @@
-"""HyperLex (Véronis 2004), with the parameters and the mapping of Agirre et al. (2006)."""
+"""HyperLex (Véronis 2004), with the parameters and the mapping of Agirre et al. (2006).
+
+The stages that its variations share are here too.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 from wsd_core.graph.cooccurrence import count_cooccurrences, drop_heavy_edges, rank_words
+from wsd_core.graph.hub_scores import grow_tree
 from wsd_core.graph.hubs import pick_hubs
-from wsd_core.graph.tree import grow_tree
 from wsd_core.graph.word_clusters import hub_vectors
-from wsd_core.mapping.clusters_to_senses import map_by_top_cluster
-from wsd_core.stages import Parameter, Stage, System
+from wsd_core.mapping.clusters_to_senses import MAPPINGS, map_as_chosen, map_by_top_cluster
+from wsd_core.stages import Parameter, Stage, System, Value
 from wsd_core.systems.text_stages import TOKENS, words_stage
 
 P1 = Parameter("p1", 5, "the least number of contexts that share an edge", low=1)
@@ -35,3 +41,25 @@ HYPERLEX = System(
         Stage("answers", map_by_top_cluster, ["clusters", "training"]),
     ],
 )
+
+DECAY = Parameter("decay", 0.8, "the power of its distance by which a word is discounted", low=0, high=4)
+MAPPING = Parameter("mapping", "top", "the mapping from clusters to senses", choices=MAPPINGS)
+PENALTY = Parameter("penalty", 0.8, "the ridge mapping's penalty", low=1e-6)
+
+ANSWERS = Stage(
+    "answers", map_as_chosen, ["clusters", "training"], {"mapping": MAPPING, "penalty": PENALTY}, "siblings"
+)
+
+
+def with_defaults(stages: Sequence[Stage], **defaults: Value) -> list[Stage]:
+    """The same stages, with other defaults for the named parameters."""
+    return [
+        replace(
+            stage,
+            parameters={
+                argument: replace(parameter, default=defaults.get(parameter.name, parameter.default))
+                for argument, parameter in stage.parameters.items()
+            },
+        )
+        for stage in stages
+    ]

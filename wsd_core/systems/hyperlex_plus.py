@@ -3,12 +3,10 @@
 Its defaults were chosen on S2LS. With `ALL_OFF` and the same p1 to p7, it is the paper's HyperLex.
 """
 
-from wsd_core.graph.hub_scores import share_words, shared_hub_vectors
-from wsd_core.graph.ranked_hubs import RANKINGS, pick_ranked_hubs, rank_vertices
-from wsd_core.graph.tree import grow_tree
+from wsd_core.graph.hub_scores import grow_tree, share_words, shared_hub_vectors
+from wsd_core.graph.hubs import RANKINGS, pick_ranked_hubs, rank_vertices
 from wsd_core.stages import Parameter, Setting, Stage, System
-from wsd_core.systems.graph_stages import ANSWERS, DECAY, with_defaults
-from wsd_core.systems.hyperlex import GRAPH_STAGES, HUB_PARAMETERS
+from wsd_core.systems.hyperlex import ANSWERS, DECAY, GRAPH_STAGES, HUB_PARAMETERS, with_defaults
 from wsd_core.systems.text_stages import TOKENS, words_stage
 
 RANKING = Parameter("ranking", "nearness", "the order in which words may become hubs", choices=RANKINGS)
@@ -26,18 +24,13 @@ ALL_OFF: Setting = {
     "mapping": "top",
 }
 
+_HUB_PARAMETERS = {**HUB_PARAMETERS, "max_hubs": MAX_HUBS, "exclusive": EXCLUSIVE}
 _STAGES = [
     TOKENS,
     words_stage(pos="nvar"),
     *GRAPH_STAGES,
     Stage("ranking", rank_vertices, ["graph", "words"], {"by": RANKING}),
-    Stage(
-        "hubs",
-        pick_ranked_hubs,
-        ["graph", "ranking"],
-        {**HUB_PARAMETERS, "max_hubs": MAX_HUBS, "exclusive": EXCLUSIVE},
-        scope="siblings",
-    ),
+    Stage("hubs", pick_ranked_hubs, ["graph", "ranking"], _HUB_PARAMETERS, scope="siblings"),
     Stage("tree", grow_tree, ["graph", "hubs"]),
     Stage("model", share_words, ["graph", "hubs", "tree"], {"sharing": SHARING}),
     Stage("clusters", shared_hub_vectors, ["model", "words"], {"decay": DECAY}),
