@@ -1,11 +1,11 @@
-"""Bootstrap intervals and paired tests for scores of the form sum / sum over items: instances or words."""
+"""Bootstrap intervals and paired tests for any measure, by resampling instances or words."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from wsd_core.arrays import Floats
-from wsd_core.evaluation.credit import ratio
+from wsd_core.arrays import Array, Floats
+from wsd_core.evaluation.measures import PRECISION, Cells, Measure
 
 RESAMPLES = 10_000
 _CELLS_AT_ONCE = 2_000_000
@@ -20,33 +20,48 @@ class Difference(NamedTuple):
     p: float
 
 
+def interval(
+    measure: Measure, cells: Cells, totals: Array, seed: int = 0, resamples: int = RESAMPLES
+) -> tuple[float, float]:
+    """The 95% percentile interval of one setting's score.
+
+    The rows of `cells` are what is resampled: words or, if `measure.by_instance`, instances with a total of 1.
+    """
+    return _interval(measure.from_sums(*_resampled_sums(measure.terms(cells, totals), seed, resamples)))
+
+
+def paired_test(
+    measure: Measure, first: Cells, second: Cells, totals: Array, seed: int = 0, resamples: int = RESAMPLES
+) -> Difference:
+    """Compare two settings on the same rows, as in `interval`, drawing the same rows for both.
+
+    The p-value is how often the resampled difference strays from the observed one by as much as that strays
+    from zero (Efron and Tibshirani 1993). It is never less than 1 / (resamples + 1).
+    """
+    observed = (measure.pooled(first, totals) - measure.pooled(second, totals)).item()
+    terms = [*measure.terms(first, totals), *measure.terms(second, totals)]
+    ours, theirs = np.split(_resampled_sums(terms, seed, resamples), 2)
+    resampled = measure.from_sums(*ours) - measure.from_sums(*theirs)
+    # Differences of counts often tie exactly, and rounding must not decide those.
+    as_far = np.count_nonzero(np.abs(resampled - observed) >= abs(observed) - 1e-12)
+    return Difference(observed, *_interval(resampled), (int(as_far) + 1) / (len(resampled) + 1))
+
+
 def ratio_of_sums(numerators: Floats, denominators: Floats) -> float:
-    """Nothing out of nothing is 0, as the Senseval scorer has it."""
     return float(numerators.sum() / (denominators.sum() or 1))
 
 
 def bootstrap_interval(
     numerators: Floats, denominators: Floats, seed: int, resamples: int = RESAMPLES
 ) -> tuple[float, float]:
-    """The 95% percentile interval of `ratio_of_sums`."""
-    sums = _resampled_sums(np.column_stack([numerators, denominators]), seed, resamples)
-    return _interval(ratio(sums[:, 0], sums[:, 1]))
+    return interval(PRECISION, {"correct": numerators, "attempted": denominators}, denominators, seed, resamples)
 
 
 def paired_bootstrap(
     first: tuple[Floats, Floats], second: tuple[Floats, Floats], seed: int, resamples: int = RESAMPLES
 ) -> Difference:
-    """Compare two systems' (numerators, denominators) on the same items, drawing the same items for both.
-
-    The p-value is how often the resampled difference strays from the observed one by as much as that strays
-    from zero (Efron and Tibshirani 1993). It is never less than 1 / (resamples + 1).
-    """
-    observed = ratio_of_sums(*first) - ratio_of_sums(*second)
-    sums = _resampled_sums(np.column_stack([*first, *second]), seed, resamples)
-    resampled = ratio(sums[:, 0], sums[:, 1]) - ratio(sums[:, 2], sums[:, 3])
-    # Differences of counts often tie exactly, and rounding must not decide those.
-    as_far = np.count_nonzero(np.abs(resampled - observed) >= abs(observed) - 1e-12)
-    return Difference(observed, *_interval(resampled), (int(as_far) + 1) / (len(resampled) + 1))
+    ours, theirs = (dict(zip(("correct", "attempted"), pair, strict=True)) for pair in (first, second))
+    return paired_test(PRECISION, ours, theirs, first[1], seed, resamples)
 
 
 def holm(p_values: Floats) -> Floats:
@@ -57,14 +72,15 @@ def holm(p_values: Floats) -> Floats:
     return corrected.clip(max=1)
 
 
-def _resampled_sums(items: Floats, seed: int, resamples: int) -> Floats:
-    """A row of column sums per resample. Items take few distinct values, so we draw how many of each."""
+def _resampled_sums(terms: list[Floats], seed: int, resamples: int) -> Floats:
+    """A row per term, with its sum in each resample. Items take few distinct values, so we draw how many of each."""
+    items = np.column_stack(terms)
     if not len(items):
-        return np.zeros((1, items.shape[1]))
+        return np.zeros((len(terms), 1))
     kinds, counts = np.unique(items, axis=0, return_counts=True)
     random, step = np.random.default_rng(seed), max(1, _CELLS_AT_ONCE // len(kinds))
     sizes = [min(step, resamples - done) for done in range(0, resamples, step)]
-    return np.concatenate([random.multinomial(len(items), counts / len(items), n) @ kinds for n in sizes])
+    return np.concatenate([random.multinomial(len(items), counts / len(items), n) @ kinds for n in sizes]).T
 
 
 def _interval(scores: Floats) -> tuple[float, float]:
