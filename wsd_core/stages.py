@@ -1,8 +1,9 @@
 """A system is a short list of stages. A stage runs once per distinct combination of what it names."""
 
+import inspect
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from functools import cached_property
 from numbers import Real
 from typing import Any, Literal
@@ -89,13 +90,42 @@ class Stage:
 
 
 @dataclass(frozen=True)
+class Model:
+    """What a system leaves behind for new text. Its stages cost a sweep nothing unless `answers` needs them."""
+
+    learnt: Mapping[str, Any]
+    """The stages that hold all that it learnt, each with the type of its output.
+
+    That is a NamedTuple of arrays, numbers, strings and tuples of strings, so it is saved as plain data.
+    """
+    weights: str = "clusters"
+    """The stage that answers new text, with the saved outputs in place of those stages: `Weights`, a row per context.
+
+    Any other stage than `clusters` weighs `training.senses`. A row's weights also say how sure it is.
+    """
+
+
+@dataclass(frozen=True)
+class Display:
+    """The stages, if any, whose outputs help people to read a system's senses."""
+
+    naming: str | None = None
+    """`Bags` with a row per context: the words that name its sense, in place of the content words around it."""
+    evidence: str | None = None
+    """`Bags` with a row per cluster: what each content word counts for it, in a system that decides by words."""
+    graph: str | None = None
+    """The co-occurrence `Graph`."""
+    tree: str | None = None
+    """That graph's `WordClusters`."""
+
+
+@dataclass(frozen=True)
 class System:
     """Stages in the order they run. Three names have a meaning:
 
     - `answers`, which every system has: `Weights` over `training.senses`, a row per test context.
     - `clusters`, for a system that induces senses: `Weights` over them, a row per context.
-    - `model`, for one that can tag new text: a NamedTuple of arrays, numbers and strings that holds all it
-      induced. Tagging runs `clusters` on the new contexts, with the saved model in this stage's place.
+    - `model`, beside `clusters`, is short for `model=Model({"model": the type that its function returns})`.
     """
 
     name: str
@@ -104,6 +134,8 @@ class System:
     """Stages whose output is a number to report per word. `hubs`, the number of clusters, always is."""
     libraries: Sequence[str] = ()
     """Distributions whose versions its results depend on, beyond those that every system uses."""
+    model: Model | None = None
+    display: Display = Display()
 
     def __post_init__(self) -> None:
         known, known_to_corpus = list(GIVEN), ["contexts"]
@@ -121,7 +153,11 @@ class System:
             known.append(stage.name)
             if stage.scope == "corpus":
                 known_to_corpus.append(stage.name)
-        for name in ("answers", *self.figures):
+        if self.model is None and self.induces and "model" in known:
+            (function,) = (stage.function for stage in self.stages if stage.name == "model")
+            object.__setattr__(self, "model", Model({"model": _stated_type(function)}))
+        modelled = (*self.model.learnt, self.model.weights) if self.model else ()
+        for name in ("answers", *self.figures, *modelled, *filter(None, astuple(self.display))):
             if name not in known:
                 raise WsdError(f"System {self.name} has no stage named {name}.")
 
@@ -146,3 +182,12 @@ class System:
         for name, value in changes.items():
             setting[name] = self.parameter(name, where).checked(value, f"{where}: {name}")
         return setting
+
+
+def _stated_type(function: Callable[..., Any]) -> Any:
+    """The NamedTuple that a function says it returns, or None."""
+    try:
+        stated = inspect.signature(function, eval_str=True).return_annotation
+    except NameError, ValueError:
+        return None
+    return stated if hasattr(stated, "_fields") else None
