@@ -1,8 +1,8 @@
 """The default encoder against the plain float32 transformers loop, on the same model, pieces and cores."""
 
 from tests.benchmarks.timing import Comparison, seconds
+from wsd_core.contextual.embedding import directions
 from wsd_core.contextual.source import find_source
-from wsd_core.contextual.vectors import directions
 from wsd_core.contextual.windows import target_windows
 from wsd_core.corpus.contexts import split_by_word
 from wsd_core.corpus.datasets.load import load_corpus

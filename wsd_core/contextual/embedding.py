@@ -3,14 +3,14 @@
 import logging
 import time
 from functools import cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array, hstack
 
-from wsd_core.arrays import Array
+from wsd_core.arrays import Array, Flags, Floats, scale_to_unit_rows
 from wsd_core.cache import cached_arrays, digest
 from wsd_core.contextual.source import find_source
-from wsd_core.contextual.vectors import Embedded
 from wsd_core.contextual.windows import Window, target_windows
 from wsd_core.corpus.contexts import Contexts
 
@@ -22,6 +22,22 @@ log = logging.getLogger(__name__)
 RECIPE = 1
 """Raise this with any change that gives the same window another vector."""
 _SECONDS_BETWEEN_REPORTS = 20
+
+
+class Embedded(NamedTuple):
+    vectors: Floats
+    """A float16 row per context. It is zero where the target was not found."""
+    encoder: str
+    """Vectors can be compared only where this is the same."""
+
+    @property
+    def found(self) -> Flags:
+        return np.asarray(self.vectors.any(axis=1))
+
+
+def directions(vectors: Floats, centre: Floats | float = 0.0) -> Floats:
+    """Unit vectors from the centre. A vector at the centre gives zeros."""
+    return scale_to_unit_rows(vectors.astype(np.float32) - centre)
 
 
 def embed_targets(words: list[Contexts], *, encoder: str, window: int, layer: int, backend: str) -> list[Embedded]:
@@ -85,3 +101,12 @@ class _Progress:
                 np.ceil((self._total - self.done) / rate / 60),
             )
             self._since, self._lately = time.monotonic(), 0
+
+
+def join_features(embedded: Embedded, lexical_features: csr_array, *, lexical: float) -> csr_array:
+    """The vectors, scaled to a variance of 1, beside features whose inner products count `lexical` times."""
+    vectors, found = directions(embedded.vectors), embedded.found
+    if found.any():
+        vectors[found] -= vectors[found].mean(axis=0)
+        vectors /= np.sqrt(vectors[found].var(axis=0).sum()) or 1
+    return hstack([csr_array(vectors), lexical_features * np.sqrt(lexical)], format="csr")

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wsd_core.arrays import Array
 from wsd_core.cache import cached_arrays, digest
 from wsd_core.errors import WsdError
 
@@ -47,6 +46,19 @@ def find_source(encoder: str, language: str, backend: str) -> Source:
     return Source(encoder, _hub_revision(encoder), backend)
 
 
+def usable_backends() -> list[str]:
+    """The fastest first."""
+    import torch
+
+    usable = {
+        "cuda": torch.cuda.is_available(),
+        "mps": torch.backends.mps.is_available(),
+        "int8": platform.machine() == "x86_64" and torch.backends.mkldnn.is_available(),
+        "cpu": True,
+    }
+    return [backend for backend, works in usable.items() if works]
+
+
 def first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0]
 
@@ -79,11 +91,5 @@ def _hub_revision(name: str) -> str:
 
 def _fastest_backend() -> str:
     """Only torch can tell, so its answer is kept for as long as the machine looks the same."""
-
-    def ask_torch() -> dict[str, Array]:
-        from wsd_core.contextual.encoder import usable_backends
-
-        return {"backend": np.array(usable_backends()[0])}
-
     machine = digest(platform.uname()[:5], version("torch"), os.environ.get("CUDA_VISIBLE_DEVICES"))
-    return str(cached_arrays("backend", machine, ask_torch)["backend"])
+    return str(cached_arrays("backend", machine, lambda: {"backend": np.array(usable_backends()[0])})["backend"])

@@ -1,9 +1,7 @@
 """Systems on a pretrained encoder's vectors: one induces senses without tags, the other learns from them."""
 
-from wsd_core.contextual.embedding import embed_targets
-from wsd_core.contextual.features import join_features
-from wsd_core.contextual.neighbours import join_neighbours
-from wsd_core.contextual.senses import induce_senses, weigh_senses
+from wsd_core.contextual.embedding import embed_targets, join_features
+from wsd_core.contextual.senses import induce_senses, join_neighbours, weigh_senses
 from wsd_core.contextual.source import BACKENDS
 from wsd_core.mapping.clusters_to_senses import map_by_top_cluster
 from wsd_core.mapping.ridge import ridge_answers

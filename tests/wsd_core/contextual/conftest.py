@@ -10,7 +10,7 @@ def small_model():
     name = "sentence-transformers/all-MiniLM-L6-v2"
     try:
         source = find_source(name, "en", "cpu")
-        from wsd_core.contextual.pretrained import load_pretrained
+        from wsd_core.contextual.encoder import load_pretrained
 
         load_pretrained(source, 1)
     except WsdError as error:

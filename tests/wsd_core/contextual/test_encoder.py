@@ -3,8 +3,8 @@ import shutil
 import numpy as np
 import pytest
 
-from wsd_core.contextual.source import find_source
-from wsd_core.contextual.vectors import directions
+from wsd_core.contextual.embedding import directions
+from wsd_core.contextual.source import find_source, usable_backends
 from wsd_core.contextual.windows import Window
 from wsd_core.errors import WsdError
 
@@ -12,7 +12,7 @@ torch = pytest.importorskip("torch", reason='needs pip install ".[contextual]"')
 pytest.importorskip("transformers", reason='needs pip install ".[contextual]"')
 
 from tests.plain_encoder import PlainEncoder  # noqa: E402
-from wsd_core.contextual.encoder import Encoder, usable_backends  # noqa: E402
+from wsd_core.contextual.encoder import Encoder  # noqa: E402
 from wsd_core.contextual.int8 import Int8Linear  # noqa: E402
 
 needs_int8 = pytest.mark.skipif("int8" not in usable_backends(), reason="needs an x86 processor")
@@ -49,7 +49,7 @@ def exact(small_model):
 
 @pytest.fixture(scope="module")
 def saved(small_model, tmp_path_factory):
-    from wsd_core.contextual.pretrained import load_pretrained
+    from wsd_core.contextual.encoder import load_pretrained
 
     folder = tmp_path_factory.mktemp("model")
     for part in load_pretrained(find_source(small_model, "en", "cpu"), 2):

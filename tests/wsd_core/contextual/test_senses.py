@@ -3,9 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wsd_core.contextual.neighbours import MOST_NODES, join_neighbours
-from wsd_core.contextual.senses import induce_senses, weigh_senses
-from wsd_core.contextual.vectors import Embedded
+from wsd_core.contextual.embedding import Embedded
+from wsd_core.contextual.senses import MOST_NODES, induce_senses, join_neighbours, weigh_senses
 from wsd_core.errors import WsdError
 from wsd_core.systems.contextual import INDUCTION
 

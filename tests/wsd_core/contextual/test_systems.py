@@ -102,7 +102,7 @@ def test_an_encoder_that_is_nowhere_is_named(small_model, tmp_path):
 
 def test_without_the_extra_it_imports_and_says_what_to_install():
     done = python(
-        "import sys; sys.modules['torch'] = None; from sweep.cli.main import main\n"
+        "import sys; sys.modules['torch'] = None; from wsd.cli.main import main\n"
         "sys.argv = ['wsd', 'evaluate', 'sample-test', '--system', 'contextual']; main()"
     )
     assert done.returncode
