@@ -1,14 +1,11 @@
 """A sweep from start to finish: check, tune, select, write."""
 
 import logging
-import sys
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
-
-from tqdm import tqdm
 
 from sweep.engine.scheduler import Scheduler
 from sweep.engine.scores import Scores
@@ -20,6 +17,7 @@ from sweep.spec.experiment import Experiment, ExperimentSource, Search, load_exp
 from sweep.store.folder import INFO, STUDY, TABLES, Run, holding, open_run
 from sweep.store.record import Record
 from wsd_core.errors import WsdError
+from wsd_core.progress import progress_bar
 
 log = logging.getLogger(__name__)
 
@@ -140,9 +138,8 @@ def _tune(experiment: Experiment, corpus: TestedCorpus, scheduler: Scheduler, fo
         len(corpus.words),
         corpus.name,
     )
-    is_watched = sys.stderr.isatty() or "ipykernel" in sys.modules
     layout = "{percentage:3.0f}% |{bar:40}| {elapsed}, {remaining} left"
-    with tqdm(total=n_settings, bar_format=layout, leave=False, disable=not is_watched) as bar:
+    with progress_bar(n_settings, bar_format=layout) as bar:
         if not isinstance(experiment.settings, Search):
             bar.total *= len(corpus.words) * (len(experiment.seeds) or 1)
             return scheduler.score(experiment.settings, bar.update)

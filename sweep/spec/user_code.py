@@ -137,7 +137,9 @@ class _Describer(pickle.Pickler):
 
 def _is_bookkeeping(name: str, member: object) -> bool:
     is_code = isinstance(member, FunctionType) or hasattr(member, "__wrapped__")
-    return name == "_abc_impl" or (name.startswith("__") and name.endswith("__") and not is_code)
+    # Python compiles annotations into a function, which holds its class's whole namespace.
+    is_annotations = name in ("__annotate__", "__annotate_func__")
+    return is_annotations or name == "_abc_impl" or (name.startswith("__") and name.endswith("__") and not is_code)
 
 
 def code_digest(value: object) -> str:

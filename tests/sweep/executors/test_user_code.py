@@ -151,7 +151,7 @@ def cell(text):
 
 def test_the_digest_is_the_same_in_every_process(load):
     digest = code_digest(load())
-    code = f"import sys; sys.path.append({sys.path[0]!r}); import mine.system, sweep.user_code as user_code\n"
+    code = f"import sys; sys.path.append({sys.path[0]!r}); import mine.system, sweep.spec.user_code as user_code\n"
     for seed in ("1", "2"):
         assert python(code + "print(user_code.code_digest(mine.system.system))", PYTHONHASHSEED=seed) == digest
 

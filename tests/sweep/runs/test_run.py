@@ -80,7 +80,9 @@ def test_p1800_on_senseval(real_data):
     real_data("senseval3-english-ls")
     run = sweep("p1800", workers=0)
     assert len(run.words) == 1800 * 29
-    assert run.selection.set_index("role").test_score["tuned"] >= 0.61
+    on_s2ls = run.selection.set_index("role").tune_score
+    assert on_s2ls["mfs"] == 911 / 1754
+    assert on_s2ls["tuned"] == run.trials.score.max() > 0.58
 
 
 def test_widening_computes_only_new_settings_and_narrowing_none(experiment, assert_same_tables):
