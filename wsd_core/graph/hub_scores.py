@@ -1,6 +1,6 @@
 """What each word scores for the hubs: by the spanning tree that hangs it under one, or by its links to several."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from wsd_core.graph.word_clusters import WordClusters, weighted_hub_vectors
 from wsd_core.kernel import kernel
 from wsd_core.text.tokens import ContentWords
 from wsd_core.weights import Weights
+
+if TYPE_CHECKING:
+    from scipy.sparse import csc_array
 
 LINK_SCORE = 0.5
 """The length of the vector of a word's scores for the hubs beside it. A hub scores 1 for itself."""
@@ -24,6 +27,12 @@ class HubScores(NamedTuple):
     offsets: Ints
     labels: Ints
     values: Floats
+
+    def by_cluster(self) -> csc_array:
+        """The scores, with a row per hub and a column per lemma."""
+        from scipy.sparse import csc_array
+
+        return csc_array((self.values, self.labels, self.offsets), (len(self.hubs), len(self.lemmas)))
 
 
 def grow_tree(graph: Graph, hubs: Ints) -> WordClusters:
@@ -86,8 +95,7 @@ def share_words(graph: Graph, hubs: Ints, tree: WordClusters, *, sharing: float)
     from scipy.sparse import csr_array
 
     shape = len(tree.lemmas), len(hubs)
-    hung = np.flatnonzero(tree.cluster >= 0)
-    scores = csr_array(((1 - sharing) * tree.score[hung], (hung, tree.cluster[hung])), shape)
+    scores = (1 - sharing) * tree.by_cluster().T.tocsr()
     if sharing:
         links = strengths(graph)[hubs].tocoo()
         length = np.sqrt(np.bincount(links.col, links.data**2))[links.col]
@@ -106,7 +114,5 @@ def shared_hub_vectors(model: HubScores, words: ContentWords, *, decay: float) -
     each = np.arange(n_lemmas, dtype=np.int32)
     alone = WordClusters(model.lemmas, each, each, np.ones(n_lemmas), np.full(n_lemmas, -1))
     counts = weighted_hub_vectors(alone, words, decay=decay)
-    sums = csr_array((counts.values, counts.labels, counts.offsets), (counts.n_rows, n_lemmas)) @ csr_array(
-        (model.values, model.labels, model.offsets), (n_lemmas, n_hubs)
-    )
+    sums = csr_array((counts.values, counts.labels, counts.offsets), (counts.n_rows, n_lemmas)) @ model.by_cluster().T
     return Weights(sums.indptr.astype(np.int32), sums.indices.astype(np.int32), sums.data, n_hubs)

@@ -12,6 +12,7 @@ from wsd_core.weights import Weights
 
 if TYPE_CHECKING:
     import networkx as nx
+    from scipy.sparse import csr_array
 
 
 class WordClusters(NamedTuple):
@@ -25,6 +26,13 @@ class WordClusters(NamedTuple):
     score: Floats
     parent: Ints
     """The next lemma on the way to the hub, or -1."""
+
+    def by_cluster(self) -> csr_array:
+        """The scores, with a row per cluster and a column per lemma."""
+        from scipy.sparse import csr_array
+
+        hung = np.flatnonzero(self.cluster >= 0)
+        return csr_array((self.score[hung], (self.cluster[hung], hung)), (len(self.hubs), len(self.lemmas)))
 
 
 def hub_vectors(model: WordClusters, words: ContentWords, emphasis: Floats | None = None) -> Weights:

@@ -1,13 +1,15 @@
 """What contexts are about: their weighted words, and their place in a latent semantic space."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
 
 from wsd_core.arrays import Floats, Ints, scale_to_unit_rows
 from wsd_core.text.tokens import ContentWords
 from wsd_core.threads import one_blas_thread
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 DECAY = 0.4
 DIMENSIONS = 20
@@ -34,9 +36,16 @@ class Bags(NamedTuple):
 
 def bag_words(words: ContentWords, *, decay: float = DECAY) -> Bags:
     """A word d tokens from the target weighs 1 / d ** decay. Repeats add up as squares, so each adds less."""
+    from scipy.sparse import csr_array
+
     shape = len(words.offsets) - 1, len(words.lemmas)
     rows = np.repeat(np.arange(shape[0]), np.diff(words.offsets))
     return Bags(words.lemmas, csr_array((words.distance ** (-2.0 * decay), (rows, words.lemma)), shape).sqrt())
+
+
+def word_evidence(model: Any) -> Bags:
+    """What each word counts for each cluster of a model that decides by words. Here, a row is a cluster."""
+    return Bags(model.lemmas, model.by_cluster())
 
 
 @one_blas_thread()
@@ -46,6 +55,8 @@ def embed_contexts(bags: Bags) -> Floats:
     Each axis is stretched by its squared singular value. Contexts are then alike if a short walk over shared
     words joins them, and the broad divisions outweigh the topics of single documents.
     """
+    from scipy.sparse import diags_array
+
     bags = bags.recurring()
     n_contexts = bags.matrix.shape[0]
     matrix = bags.matrix @ diags_array(np.log((n_contexts + 1) / bags.frequency))
@@ -62,5 +73,7 @@ def embed_contexts(bags: Bags) -> Floats:
 
 def membership(labels: Ints, n_labels: int) -> csr_array:
     """A row per label, with a 1 for each context that has it. A negative label is none."""
+    from scipy.sparse import csr_array
+
     members = np.flatnonzero(labels >= 0)
     return csr_array((np.ones(len(members)), (labels[members], members)), (n_labels, len(labels)))

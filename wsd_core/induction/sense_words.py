@@ -22,6 +22,9 @@ class SenseWords(NamedTuple):
     prior: Floats
     """Per sense: the logarithm of its share."""
 
+    def by_cluster(self) -> Floats:
+        return self.evidence.T
+
     def evidence_for(self, lemmas: tuple[str, ...]) -> tuple[Floats, Floats]:
         """For another vocabulary: the rows of `evidence`, and 1 for each lemma that has one."""
         if lemmas is self.lemmas:

@@ -3,7 +3,7 @@
 from wsd_core.graph.communities import cut_by_louvain, cut_by_whispers
 from wsd_core.graph.word_clusters import weighted_hub_vectors
 from wsd_core.stages import Parameter, Stage, System
-from wsd_core.systems.hyperlex import ANSWERS, DECAY, GRAPH_STAGES, with_defaults
+from wsd_core.systems.hyperlex import ANSWERS, DECAY, EVIDENCE, GRAPH_STAGES, HYPERLEX, with_defaults
 from wsd_core.systems.text_stages import TOKENS, words_stage
 
 SEED = Parameter("seed", 0, "the seed of the order in which words are visited", low=0)
@@ -18,8 +18,9 @@ def _community_system(name: str, cut: Stage, library: str, max_weight: float) ->
         cut,
         Stage("clusters", weighted_hub_vectors, ["model", "words"], {"decay": DECAY}),
         ANSWERS,
+        EVIDENCE,
     ]
-    return System(name, stages, libraries=[library])
+    return System(name, stages, libraries=[library], model=HYPERLEX.model, display=HYPERLEX.display)
 
 
 _LOUVAIN_CUT = Stage("model", cut_by_louvain, ["graph"], {"resolution": RESOLUTION, "seed": SEED})

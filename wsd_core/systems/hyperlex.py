@@ -9,9 +9,10 @@ from dataclasses import replace
 from wsd_core.graph.cooccurrence import count_cooccurrences, drop_heavy_edges, rank_words
 from wsd_core.graph.hub_scores import grow_tree
 from wsd_core.graph.hubs import pick_hubs
-from wsd_core.graph.word_clusters import hub_vectors
+from wsd_core.graph.word_clusters import WordClusters, hub_vectors
+from wsd_core.induction.context_vectors import word_evidence
 from wsd_core.mapping.clusters_to_senses import MAPPINGS, map_as_chosen, map_by_top_cluster
-from wsd_core.stages import Parameter, Stage, System, Value
+from wsd_core.stages import Display, Model, Parameter, Stage, System, Value
 from wsd_core.systems.text_stages import TOKENS, words_stage
 
 P1 = Parameter("p1", 5, "the least number of contexts that share an edge", low=1)
@@ -28,6 +29,7 @@ GRAPH_STAGES = [
     Stage("graph", drop_heavy_edges, ["counts"], {"max_weight": P3}, scope="siblings"),
 ]
 HUB_PARAMETERS = {"min_neighbours": P5, "max_mean_weight": P6, "min_share": P7}
+EVIDENCE = Stage("evidence", word_evidence, ["model"])
 
 HYPERLEX = System(
     "hyperlex",
@@ -39,7 +41,10 @@ HYPERLEX = System(
         Stage("model", grow_tree, ["graph", "hubs"]),
         Stage("clusters", hub_vectors, ["model", "words"]),
         Stage("answers", map_by_top_cluster, ["clusters", "training"]),
+        EVIDENCE,
     ],
+    model=Model({"model": WordClusters}),
+    display=Display(evidence="evidence", graph="graph", tree="model"),
 )
 
 DECAY = Parameter("decay", 0.8, "the power of its distance by which a word is discounted", low=0, high=4)

@@ -3,10 +3,10 @@
 Its defaults were chosen on S2LS. With `ALL_OFF` and the same p1 to p7, it is the paper's HyperLex.
 """
 
-from wsd_core.graph.hub_scores import grow_tree, share_words, shared_hub_vectors
+from wsd_core.graph.hub_scores import HubScores, grow_tree, share_words, shared_hub_vectors
 from wsd_core.graph.hubs import RANKINGS, pick_ranked_hubs, rank_vertices
-from wsd_core.stages import Parameter, Setting, Stage, System
-from wsd_core.systems.hyperlex import ANSWERS, DECAY, GRAPH_STAGES, HUB_PARAMETERS, with_defaults
+from wsd_core.stages import Display, Model, Parameter, Setting, Stage, System
+from wsd_core.systems.hyperlex import ANSWERS, DECAY, EVIDENCE, GRAPH_STAGES, HUB_PARAMETERS, with_defaults
 from wsd_core.systems.text_stages import TOKENS, words_stage
 
 RANKING = Parameter("ranking", "nearness", "the order in which words may become hubs", choices=RANKINGS)
@@ -35,10 +35,13 @@ _STAGES = [
     Stage("model", share_words, ["graph", "hubs", "tree"], {"sharing": SHARING}),
     Stage("clusters", shared_hub_vectors, ["model", "words"], {"decay": DECAY}),
     ANSWERS,
+    EVIDENCE,
 ]
 
 HYPERLEX_PLUS = System(
     "hyperlex-plus",
     with_defaults(_STAGES, p1=1, p2=2, p4=1, p5=1, p6=1.0, p7=0.0, mapping="ridge"),
     libraries=["scikit-network"],
+    model=Model({"model": HubScores}),
+    display=Display(evidence="evidence", graph="graph", tree="tree"),
 )

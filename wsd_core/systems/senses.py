@@ -5,9 +5,10 @@ from wsd_core.graph.word_clusters import hub_vectors
 from wsd_core.induction import context_vectors
 from wsd_core.induction.hub_groups import MIN_SHARE, merge_hubs
 from wsd_core.induction.hub_tree import MAX_HUBS, frequent_hubs, scaled_graph
-from wsd_core.induction.sense_words import refine_senses, weigh_senses
+from wsd_core.induction.sense_words import SenseWords, refine_senses, weigh_senses
 from wsd_core.mapping.clusters_to_senses import map_by_top_cluster
-from wsd_core.stages import Parameter, Stage, System
+from wsd_core.stages import Display, Model, Parameter, Stage, System
+from wsd_core.systems.hyperlex import EVIDENCE
 from wsd_core.systems.text_stages import TOKENS, words_stage
 
 DECAY = Parameter("decay", context_vectors.DECAY, "the power of its distance by which a word is discounted", 0, 4)
@@ -32,5 +33,8 @@ SENSES = System(
         Stage("model", refine_senses, ["bags", "partition"]),
         Stage("clusters", weigh_senses, ["model", "bags"]),
         Stage("answers", map_by_top_cluster, ["clusters", "training"]),
+        EVIDENCE,
     ],
+    model=Model({"model": SenseWords}),
+    display=Display(evidence="evidence", graph="graph", tree="tree"),
 )
