@@ -7,9 +7,9 @@ from importlib.metadata import version
 from pathlib import Path
 
 from sweep.store.folder import archive_folder, check_replaceable
+from wsd.own_text.taggers import DESCRIPTION, check_version
 from wsd_core.errors import WsdError
 from wsd_core.files import replacing
-from wsd_core.induction.saved import DESCRIPTION, check_version
 
 CONTENTS = "induction.json"
 FORMAT, VERSION = "wsd-induction", 1

@@ -11,12 +11,11 @@ from sweep.evaluation import resolve_setting
 from sweep.spec.systems import SystemSource
 from wsd.own_text import pages, sense_tables
 from wsd.own_text.folder import check_free, start_folder, subfolders
+from wsd.own_text.taggers import Tagger, plain_fields, stand_in_for
 from wsd.own_text.word_senses import WordSenses, as_word, find_senses
 from wsd_core.corpus.datasets.load import read_stopwords
 from wsd_core.errors import WsdError
 from wsd_core.extraction.find import Found, find_occurrences
-from wsd_core.induction.saved import SavedSenses, plain_fields, save_senses
-from wsd_core.induction.stand_in import StandIn
 from wsd_core.stages import Setting, System
 from wsd_core.systems import BUILT_IN, built_in_system
 from wsd_core.text.language_check import check_language
@@ -24,7 +23,7 @@ from wsd_core.text.languages import content_rule
 
 log = logging.getLogger(__name__)
 
-Sources = str | Path | Sequence[str | Path]
+type Sources = str | Path | Sequence[str | Path]
 FEWEST_OCCURRENCES = 10
 
 
@@ -60,10 +59,32 @@ def induce(
     max_contexts: int | None = 100_000,
     seed: int = 0,
 ) -> Induction:
-    """Induce the senses of `words` from files, folders or `-`, and write tables, pages and models to `out`.
+    """Find the senses of words in untagged text.
 
-    No `words` means every target of files that name theirs. `senses` sets the system's parameter of that name,
-    or else merges its clusters down to that number. Earlier results in `out` move to archive/ beside it.
+    Args:
+        sources: Files, folders, or `-` for standard input.
+        words: A word or phrase, or several. None at all means every target of files that name theirs.
+        out: The folder for the tables, pages and models. Earlier results in it move to archive/ beside it.
+        senses: The number of senses. It sets the system's parameter of that name, or else merges its clusters.
+        system: A built-in system that induces senses (default: `senses`), or your own.
+        setting: Changes to the system's defaults, or to the tuned setting of `from_run`.
+        from_run: A sweep's folder, whose system and tuned setting to take.
+        forms: Per word, the forms to match in place of the dictionary's.
+        language: The text's ISO language code.
+        encoding: The files' encoding, where it cannot be told from them.
+        stopwords: A file of stop words, in place of the language's own.
+        text_column: A table's column of text.
+        max_contexts: A word with more occurrences gets a seeded sample of this size.
+        seed: The seed of every random choice.
+
+    Returns:
+        The senses and every occurrence's sense, as tables, and the page to open.
+
+    Example:
+        >>> import wsd
+        >>> wsd.corpus_frame(wsd.load_corpus("sample-tune"))[["text"]].to_csv("texts.csv")
+        >>> "bird" in set(wsd.induce("texts.csv", "crane").senses.sense)
+        True
     """
     paths, folder = as_paths(sources), None if out is None else Path(out)
     inducer, values = _resolved(system, setting, from_run, senses)
@@ -91,6 +112,7 @@ def induce(
     all_senses, page = pd.concat(by_word.values(), ignore_index=True), None
     if folder:
         several = len(found.seen) > 1
+        is_built_in = inducer.name in BUILT_IN and built_in_system(inducer.name) is inducer
         folders = subfolders(induced) if several else dict.fromkeys(induced, ".")
         start_folder(
             folder,
@@ -103,7 +125,11 @@ def induce(
         for word, one in induced.items():
             place = folder / folders[word]
             given = list(forms[word]) if forms and word in forms else None
-            save_senses(_saved(word, given, language, stops, inducer, values, one), place)
+            model = plain_fields(one.model)
+            stand_in = None if is_built_in and model else stand_in_for(one)
+            reading = word, given, language, None if stops is None else sorted(stops)
+            made_by = inducer.name, is_built_in, values, one.sense_of_cluster
+            Tagger(*reading, one.names, one.likeness, *made_by, model, stand_in).save(place)
             sense_tables.write_table(by_word[word], place / "senses.parquet")
             sense_tables.write_table(line_tables[word], place / "occurrences.parquet")
             sense_tables.write_graph(place / "graph.graphml", one)
@@ -171,33 +197,3 @@ def _each_word(
     if not induced:
         raise WsdError(" ".join(f"{word} {why}" for word, why in skipped.items()) or "The files hold no occurrence.")
     return induced, skipped
-
-
-def _saved(
-    word: str,
-    forms: list[str] | None,
-    language: str,
-    stops: frozenset[str] | None,
-    system: System,
-    setting: Setting,
-    found: WordSenses,
-) -> SavedSenses:
-    is_built_in = system.name in BUILT_IN and built_in_system(system.name) is system
-    model, stand_in = plain_fields(found.model), None
-    if not (is_built_in and model):
-        instances = [occurrence.instance for occurrence in found.occurrences]
-        stand_in = StandIn.learn(instances, found.bags, found.decisions)._asdict()
-    return SavedSenses(
-        word,
-        forms,
-        language,
-        None if stops is None else sorted(stops),
-        found.names,
-        found.likeness,
-        system.name,
-        is_built_in,
-        setting,
-        found.sense_of_cluster,
-        model,
-        stand_in,
-    )

@@ -14,11 +14,10 @@ from wsd_core.corpus.formats.rows import defused
 from wsd_core.errors import WsdError
 from wsd_core.extraction.find import Occurrence
 from wsd_core.files import replacing, writing
-from wsd_core.graph.cooccurrence import Graph
-from wsd_core.graph.edges import Edges
+from wsd_core.graph.cooccurrence import Edges, Graph
 from wsd_core.graph.word_clusters import to_networkx
+from wsd_core.induction.context_vectors import membership
 from wsd_core.induction.inventory import Decisions
-from wsd_core.induction.meaning import membership
 
 GRAPH_WORDS = 1000
 

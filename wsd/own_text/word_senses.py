@@ -1,22 +1,20 @@
 """Running a system on one word's occurrences, and describing the senses that it finds."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sweep.engine.plan import run_setting
-from wsd_core.arrays import Floats, Ints
+from wsd_core.arrays import Floats, Ints, scale_to_unit_rows
 from wsd_core.corpus.contexts import Contexts, Training, Word
 from wsd_core.extraction.find import Occurrence
 from wsd_core.graph.cooccurrence import Graph
 from wsd_core.graph.word_clusters import WordClusters
 from wsd_core.induction import description
-from wsd_core.induction.hub_tree import Branch, hub_tree
+from wsd_core.induction.context_vectors import Bags, bag_words, embed_contexts, membership
+from wsd_core.induction.hub_tree import Branch, hub_tree, scaled_graph
 from wsd_core.induction.inventory import Decisions, decide, group_clusters
-from wsd_core.induction.meaning import Bags, bag_words, embed_contexts, membership, unit_rows
-from wsd_core.induction.scaled_graph import scaled_graph
 from wsd_core.induction.sense_words import learn_words
 from wsd_core.stages import Setting, System
-from wsd_core.systems.text_stages import TOKENS
 from wsd_core.text.analyser import analyse
 from wsd_core.text.content import content_words
 from wsd_core.text.tokens import ContentWords, Tokens
@@ -58,25 +56,26 @@ def find_senses(
     word: Word, occurrences: Sequence[Occurrence], system: System, setting: Setting, senses: int | None
 ) -> WordSenses | None:
     """None if the system puts no context in any cluster."""
-    wanted = [s.name for s in system.stages if s is TOKENS or s.name in ("graph", "tree", "model", "clusters")]
-    (outputs,) = run_setting(system, [word], setting, wanted)
-    clusters, model = outputs["clusters"], outputs.get("model")
+    display, learnt = system.display, system.model.learnt if system.model else {}
+    shown = filter(None, (display.evidence, display.graph, display.tree))
+    (outputs,) = run_setting(system, [word], setting, ["clusters", *learnt, *shown])
+    clusters = outputs["clusters"]
     if not len(clusters.labels):
         return None
-    tokens = outputs.get(TOKENS.name) or analyse([word.contexts])[0]
+    tokens = analyse([word.contexts])[0]
     words = words_of(tokens, setting)
     bags = bag_words(words)
     vectors = embed_contexts(bags)
     sense_of_cluster = group_clusters(clusters, vectors, senses)
     decisions = decide(clusters, sense_of_cluster)
     typical = description.typical_words(bags, decisions.sense)
-    centres = unit_rows(membership(decisions.sense, len(typical)) @ vectors)
+    centres = scale_to_unit_rows(membership(decisions.sense, len(typical)) @ vectors)
 
-    evidence = description.word_evidence(model, words.lemmas, sense_of_cluster)
-    marks_decided = evidence is not None
-    if evidence is None:
+    if display.evidence:
+        evidence = description.word_evidence(outputs[display.evidence], words.lemmas, sense_of_cluster)
+    else:
         evidence = learn_words(bags, decisions.sense).evidence_for(words.lemmas)[0]
-    tree = _of_type(WordClusters, outputs)
+    tree = outputs[display.tree] if display.tree else None
     hubs = {tree.lemmas[hub] for hub in tree.hubs.tolist()} if tree else set()
     return WordSenses(
         occurrences,
@@ -87,14 +86,10 @@ def find_senses(
         examples=description.best_examples(bags, decisions, typical),
         likeness=centres @ centres.T,
         marks=description.word_spans(tokens, words.lemmas, description.deciding_words(bags, evidence, decisions.sense)),
-        marks_decided=marks_decided,
+        marks_decided=bool(display.evidence),
         branches=hub_tree(words, decisions.sense, typical, hubs),
-        graph=_of_type(Graph, outputs) or scaled_graph(words),
+        graph=outputs[display.graph] if display.graph else scaled_graph(words),
         tree=tree,
-        model=model,
+        model=next((outputs[stage] for stage in learnt), None),
         sense_of_cluster=sense_of_cluster,
     )
-
-
-def _of_type(kind: type, outputs: dict[str, Any]) -> Any:
-    return next((output for output in outputs.values() if isinstance(output, kind)), None)

@@ -6,10 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wsd_core.arrays import Floats, Ints
-from wsd_core.graph.hub_scores import HubScores
-from wsd_core.graph.word_clusters import WordClusters
+from wsd_core.induction.context_vectors import Bags, membership
 from wsd_core.induction.inventory import Decisions
-from wsd_core.induction.meaning import Bags, membership
 from wsd_core.induction.sense_words import SenseWords
 from wsd_core.text.tokens import Tokens
 
@@ -54,18 +52,10 @@ def best_examples(bags: Bags, decisions: Decisions, typical: list[list[int]]) ->
     return examples
 
 
-def word_evidence(model: object, lemmas: tuple[str, ...], sense_of_cluster: Ints) -> Floats | None:
-    """What each of the induction's lemmas counts for each sense, if the model is one that decides by words."""
-    shape = len(lemmas), len(sense_of_cluster)
-    if isinstance(model, SenseWords):
-        by_cluster = model.evidence_for(lemmas)[0]
-    elif isinstance(model, WordClusters) and model.lemmas == lemmas:
-        by_cluster = membership(model.cluster, shape[1]).T * model.score[:, None]
-    elif isinstance(model, HubScores) and model.lemmas == lemmas:
-        by_cluster = csr_array((model.values, model.labels, model.offsets), shape)
-    else:
-        return None
-    return csr_array(by_cluster @ membership(sense_of_cluster, sense_of_cluster.max() + 1).T).toarray()
+def word_evidence(by_cluster: Bags, lemmas: tuple[str, ...], sense_of_cluster: Ints) -> Floats:
+    """What each of `lemmas` counts for each sense, given what a system's words count for its clusters."""
+    by_sense = csr_array(membership(sense_of_cluster, sense_of_cluster.max() + 1) @ by_cluster.matrix).toarray()
+    return SenseWords(by_cluster.lemmas, by_sense.T, np.zeros(0)).evidence_for(lemmas)[0]
 
 
 def deciding_words(bags: Bags, evidence: Floats, sense: Ints) -> csr_array:

@@ -6,8 +6,8 @@ import numpy as np
 
 from wsd_core.arrays import Floats, Ints
 from wsd_core.errors import WsdError
-from wsd_core.induction.meaning import membership
-from wsd_core.induction.merging import merge_whole
+from wsd_core.induction.context_vectors import membership
+from wsd_core.induction.hub_groups import merge_whole
 from wsd_core.weights import Weights
 
 MOST_CLUSTERS = 1000

@@ -11,7 +11,7 @@ PAGE = (Path(__file__).parents[3] / "docs/own-text.md").read_text(encoding="utf-
 
 def test_the_tutorial_runs_and_prints_what_it_shows(tmp_path):
     blocks = re.findall(r"```(\w+)\n(.*?)```", PAGE.partition("## Reference")[0], re.DOTALL)
-    script = ['wsd() { "$PYTHON" -m sweep "$@"; }', 'python() { "$PYTHON" "$@"; }']
+    script = ['wsd() { "$PYTHON" -m wsd "$@"; }', 'python() { "$PYTHON" "$@"; }']
     script += [code if kind == "sh" else f"python - <<'END'\n{code}END" for kind, code in blocks if kind != "text"]
     done = subprocess.run(
         ["bash", "-ec", "\n".join(script)],

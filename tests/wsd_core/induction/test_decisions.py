@@ -1,9 +1,6 @@
 import numpy as np
-import pytest
 
-from wsd_core.corpus.contexts import Training
-from wsd_core.induction.inventory import Decisions, decide, group_clusters
-from wsd_core.induction.naming import name_senses
+from wsd_core.induction.inventory import decide, group_clusters
 from wsd_core.weights import Weights
 
 
@@ -23,13 +20,3 @@ def test_confidence_is_the_share_of_the_senses_clusters():
     sense, confidence = decide(Weights.from_dense(weights), np.array([0, 1, 0, -1]))
     assert sense.tolist() == [0, -1, -1, 1]
     assert confidence.tolist() == [5 / 8, 0, 0, 1]
-
-
-def test_a_sense_takes_its_commonest_name_or_borrows_its_neighbours():
-    examples = Decisions(np.array([0, 0, 0, 1, -1]), np.array([1.0, 1, 1, 1, 0]))
-    tags = Training.from_tags([("money",), ("money",), ("shore",), ("shore",), ("money",)], 0)
-    likeness = np.array([[1, 0.1, 0.2], [0.1, 1, 0.6], [0.2, 0.6, 1]])
-    naming = name_senses(examples, tags, likeness)
-    assert naming.names == ["money", "shore", "shore"]
-    assert naming.agreement == pytest.approx([2 / 3, 1, 1 / 2])
-    assert naming.is_borrowed.tolist() == [False, False, True]

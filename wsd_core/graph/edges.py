@@ -1,1 +1,0 @@
-from wsd_core.graph.cooccurrence import Edges as Edges
