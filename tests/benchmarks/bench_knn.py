@@ -19,10 +19,9 @@ from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.supervised.neighbours import number_roots
 from wsd_core.systems.knn import KNN
 from wsd_core.text.analyser import analyse
-from wsd_core.text.lemmas import lemma_of
-from wsd_core.text.tokeniser import pieces
-from wsd_core.text.tokens import PartOfSpeech
-from wsd_core.text.word_types import word_type
+from wsd_core.text.lexicon import lemma_of, word_type
+from wsd_core.text.spelling import pieces
+from wsd_core.text.tags import PartOfSpeech
 
 SETTING = KNN.setting({"second_answer": "never", "u_as_sense": True})
 

@@ -51,7 +51,31 @@ def make_pseudowords(
     text_column: str = "text",
     seed: int = 0,
 ) -> Pseudowords:
-    """Write a tuning and a test table of merged, unrelated words, and an experiment that sweeps them."""
+    """Write a tuning and a test table of merged, unrelated words, and an experiment that sweeps them.
+
+    Args:
+        sources: Untagged text: files, folders or tables.
+        out: The folder for `tune.jsonl`, `test.jsonl` and `pseudowords.toml`.
+        words: The most pseudowords in each of the two tables.
+        max_contexts: The most contexts for each sense.
+        language: The text's ISO code.
+        encoding: The files' encoding, if it is not to be detected.
+        stopwords: A file of words that replaces the language's stop list.
+        text_column: The column that holds a table's text.
+        seed: Decides the sample of contexts, and their split into training and test halves.
+
+    Returns:
+        The `experiment` to give to `sweep`, and a table of the `senses` that were made.
+
+    >>> from tempfile import TemporaryDirectory
+    >>> from wsd import load_corpus
+    >>> with TemporaryDirectory() as folder:
+    ...     text = Path(folder, "text.txt")
+    ...     _ = text.write_text("\\n".join(one.text for one in load_corpus("sample-tune").instances), "utf-8")
+    ...     made = make_pseudowords([text], folder, words=1)
+    >>> made.senses.corpus.tolist()
+    ['tune', 'tune', 'test', 'test']
+    """
     out = Path(out)
     for name in (_TUNE, _TEST, _EXPERIMENT):
         if (out / name).exists():

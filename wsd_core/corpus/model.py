@@ -1,24 +1,15 @@
 """What every reader produces: instances, gathered in a corpus."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from wsd_core.text.tags import TaggedToken as TaggedToken
+from wsd_core.text.tags import lemma_and_pos as lemma_and_pos
+
 type Cell = bool | int | float | str | None
 type Split = Literal["train", "test", "base"]
 SPLITS: tuple[Split, ...] = ("train", "test", "base")
-
-_PART_OF_SPEECH = re.compile(r"(.+)[.-]([nvar])")
-
-
-class TaggedToken(NamedTuple):
-    """A token as the user's own tagger left it: a span of the text, a Penn or Universal tag, a lemma."""
-
-    start: int
-    end: int
-    tag: str
-    lemma: str | None = None
 
 
 class Instance(NamedTuple):
@@ -57,9 +48,3 @@ class Corpus:
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name}: {len(self.instances):,} instances, language {self.language}>"
-
-
-def lemma_and_pos(word: str) -> tuple[str, str | None]:
-    """Split `bank.n` or `line-n` into its lemma and part of speech; a bare `bank` has none."""
-    match = _PART_OF_SPEECH.fullmatch(word)
-    return (match[1], match[2]) if match else (word, None)

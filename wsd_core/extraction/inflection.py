@@ -5,13 +5,10 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import islice, product
 
-from wsd_core.corpus.model import lemma_and_pos
-from wsd_core.text.content import POS_LETTERS
 from wsd_core.text.languages import stop_words
-from wsd_core.text.lemmas import dictionary
+from wsd_core.text.lexicon import dictionary, word_type
 from wsd_core.text.spelling import folded
-from wsd_core.text.tokens import PartOfSpeech
-from wsd_core.text.word_types import word_type
+from wsd_core.text.tags import POS_LETTERS, PartOfSpeech, lemma_and_pos
 
 _MOST_PHRASES = 10_000
 _ENGLISH_PLURALS = [

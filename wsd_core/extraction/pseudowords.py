@@ -3,27 +3,44 @@
 The idea is from Gale, Church and Yarowsky (1992) and Schütze (1992).
 """
 
-from collections.abc import Iterator, Sequence
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import combinations
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
+
+from wsd_core.arrays import Floats, scale_to_unit_rows
 from wsd_core.corpus.contexts import Contexts
 from wsd_core.corpus.model import Corpus, Instance
 from wsd_core.errors import WsdError
 from wsd_core.extraction.find import Found, search_sources
-from wsd_core.extraction.masking import Mask
-from wsd_core.extraction.pairing import count_nouns, nearest_in_frequency, unrelated_pairs
 from wsd_core.extraction.sources import Text, read_sources
-from wsd_core.text.annotation import annotate
+from wsd_core.text.analyser import annotate
 from wsd_core.text.content import content_words
 from wsd_core.text.language_check import check_language
-from wsd_core.text.languages import require_known
+from wsd_core.text.languages import require_known, stop_words
+from wsd_core.text.lexicon import lemma_of, root_classes, word_type
+from wsd_core.text.spelling import LETTER, folded, tokenise
+from wsd_core.text.tags import PartOfSpeech
+from wsd_core.text.tokens import ContentWords
 
 FEWEST_CONTEXTS = 10
 """Per sense."""
 _CANDIDATES_PER_PAIR = 6
 _FEWEST_CANDIDATES = 40
+GREATEST_RATIO = 1.5
+"""Between the numbers of paragraphs that hold the two words of a pair."""
+GREATEST_OVERLAP = 0.1
+"""The share of either word's contexts that may hold the other word."""
+_TYPES_CONSIDERED = 20_000
+_WORD = re.compile(f"{LETTER}+")
+_AN = re.compile(r"\b([Aa])[Nn](?=\W+$)")
 
 
 class PseudowordCorpora(NamedTuple):
@@ -107,3 +124,102 @@ def _merged(
         merged += [instance._replace(split="test" if n % 2 else "train") for n, instance in enumerate(kept)]
     random.shuffle(merged)
     return [instance._replace(id=f"{name}.{n}", document=None) for n, instance in enumerate(merged, 1)]
+
+
+def count_nouns(texts: Iterable[Text], language: str, stopwords: frozenset[str] | None) -> Counter[str]:
+    """How often each common noun occurs; without a tagger, each lemma that is no stop word."""
+    chunks: Counter[str] = Counter()
+    for text in texts:
+        for block in text.blocks:
+            chunks.update(block.text[block.own.start : block.own.stop].split())
+    spellings: Counter[str] = Counter()
+    for chunk, count in chunks.items():
+        for spelling in tokenise(chunk, language):
+            spellings[spelling] += count
+    stops = stop_words(language) if stopwords is None else stopwords
+    nouns: Counter[str] = Counter()
+    for spelling, count in spellings.most_common(_TYPES_CONSIDERED):
+        if len(spelling) > 2 and spelling.isalpha() and (spelling.islower() or language == "de"):
+            form, lemma, tag, pos, _ = word_type(language, spelling)
+            is_noun = pos in (PartOfSpeech.NOUN, PartOfSpeech.UNKNOWN) and tag != "NE"
+            if is_noun and lemma.isalpha() and stops.isdisjoint((form, lemma)):
+                nouns[lemma.capitalize() if language == "de" else lemma] += count
+    return nouns
+
+
+def nearest_in_frequency(counts: Mapping[str, int], ideal: int, how_many: int, language: str) -> list[str]:
+    """The words whose counts are nearest to `ideal`, one per root. The very commonest have no topic."""
+    words = sorted(counts, key=lambda word: (abs(math.log(counts[word] / ideal)), word))
+    by_root: dict[str, str] = {}
+    for word, root in zip(words, root_classes(words, language), strict=True):
+        by_root.setdefault(root, word)
+    return list(by_root.values())[:how_many]
+
+
+def unrelated_pairs(contexts: Mapping[str, ContentWords], seen: Mapping[str, int]) -> list[tuple[str, str]]:
+    """Pairs that share no word, those whose contexts are least alike first."""
+    words = list(contexts)
+    holding = [Counter(lemma for row in contexts[word].lists() for lemma in set(row)) for word in words]
+    similarity = _similarities(holding)
+
+    def suits(one: int, other: int) -> bool:
+        overlap = holding[one][words[other].lower()] / (len(contexts[words[one]].offsets) - 1)
+        return seen[words[one]] <= GREATEST_RATIO * seen[words[other]] and overlap <= GREATEST_OVERLAP
+
+    pairs, free = [], set(range(len(words)))
+    for one, other in sorted(combinations(range(len(words)), 2), key=lambda pair: float(similarity[pair])):
+        if {one, other} <= free and suits(one, other) and suits(other, one):
+            free -= {one, other}
+            pairs.append((words[one], words[other]))
+    return pairs
+
+
+def _similarities(holding: Sequence[Counter[str]]) -> Floats:
+    """Cosines between the words' context vectors, weighted by tf-idf."""
+    column = {lemma: number for number, lemma in enumerate(sorted(set().union(*holding)))}
+    vectors = np.zeros((len(holding), len(column)), np.float32)
+    for vector, counts in zip(vectors, holding, strict=True):
+        vector[[column[lemma] for lemma in counts]] = list(counts.values())
+    vectors *= np.log((1 + len(holding)) / np.count_nonzero(vectors, axis=0))
+    return scale_to_unit_rows(vectors) @ vectors.T
+
+
+class Mask:
+    """Writes `name` in place of every word that shares a root or a lemma with one of `forms`."""
+
+    def __init__(self, name: str, forms: Iterable[str], language: str) -> None:
+        self._name, self._language = name, language
+        self._forms = {folded(form, language) for form in forms}
+        self._roots = set(root_classes(list(self._forms), language))
+        self._gives_away = cache(self._is_related)
+
+    def _is_related(self, word: str) -> bool:
+        language = self._language
+        return root_classes([word], language)[0] in self._roots or lemma_of(word, language) in self._forms
+
+    def occurs_in(self, text: str) -> bool:
+        return any(map(self._gives_away, _WORD.findall(text.replace("_", " "))))
+
+    def applied(self, instance: Instance) -> Instance:
+        """The instance as an occurrence of the pseudoword, whose sense is the word that it was."""
+        assert instance.head is not None
+        before = self._masked(instance.text[: instance.head[0]], ends_at_name=True)
+        after = self._masked(instance.text[instance.head[1] :])
+        return instance._replace(
+            word=self._name,
+            text=before + self._name + after,
+            head=(len(before), len(before) + len(self._name)),
+            senses=(instance.word,),
+        )
+
+    def _masked(self, text: str, *, ends_at_name: bool = False) -> str:
+        parts, done = [], 0
+        for word in _WORD.finditer(text.replace("_", " ")):
+            if self._gives_away(word[0]):
+                parts += [self._before_name(text[done : word.start()]), self._name]
+                done = word.end()
+        return "".join(parts) + (self._before_name(text[done:]) if ends_at_name else text[done:])
+
+    def _before_name(self, text: str) -> str:
+        """An English "an" would tell that the word began with a vowel."""
+        return _AN.sub(r"\1", text) if self._language == "en" else text

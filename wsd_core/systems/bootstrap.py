@@ -1,9 +1,7 @@
 """Naive Bayes grown from a few tagged seeds (Yarowsky's two principles): Şerban and Tătar's next step."""
 
 from wsd_core.stages import Parameter, Stage, System
-from wsd_core.supervised.discourse import number_documents
-from wsd_core.supervised.naive_bayes import bootstrap, clues
-from wsd_core.supervised.seeds import draw_seeds
+from wsd_core.supervised.naive_bayes import bootstrap, clues, draw_seeds, number_documents
 from wsd_core.systems.text_stages import TOKENS
 
 DISCOURSE = Parameter("discourse", True, "the choice of one sense per discourse")

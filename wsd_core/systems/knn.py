@@ -1,8 +1,15 @@
 """The k-nearest-neighbour system of Şerban and Tătar (2004). The defaults are the published system."""
 
 from wsd_core.stages import Parameter, Stage, System
-from wsd_core.supervised.neighbours import find_neighbours, number_roots, root_vectors
-from wsd_core.supervised.votes import SECOND_ANSWER_RULES, answer_one_or_two, choose_examples, score_senses
+from wsd_core.supervised.neighbours import (
+    SECOND_ANSWER_RULES,
+    answer_one_or_two,
+    choose_examples,
+    find_neighbours,
+    number_roots,
+    root_vectors,
+    score_senses,
+)
 from wsd_core.systems.text_stages import TOKENS
 
 K = Parameter("k", 3, "the number of neighbours", low=1)

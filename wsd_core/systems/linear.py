@@ -2,8 +2,7 @@
 
 from wsd_core.mapping.ridge import ridge_answers
 from wsd_core.stages import Parameter, Stage, System
-from wsd_core.supervised.feature_groups import feature_groups, weigh_groups
-from wsd_core.supervised.topics import topic_vectors
+from wsd_core.supervised.feature_groups import feature_groups, topic_vectors, weigh_groups
 from wsd_core.systems.text_stages import TOKENS
 
 DECAY = Parameter("decay", 1.5, "the power by which a word's weight falls with its distance", low=0, high=8)

@@ -3,15 +3,8 @@
 import numpy as np
 
 from wsd_core.arrays import Ints
-from wsd_core.text.annotation import numbered
-from wsd_core.text.tokens import ContentWords, PartOfSpeech, Tokens
-
-POS_LETTERS = {
-    "n": PartOfSpeech.NOUN,
-    "v": PartOfSpeech.VERB,
-    "a": PartOfSpeech.ADJECTIVE,
-    "r": PartOfSpeech.ADVERB,
-}
+from wsd_core.text.tags import POS_LETTERS, PartOfSpeech
+from wsd_core.text.tokens import ContentWords, Tokens, numbered
 
 
 def content_words(tokens: Tokens, *, pos: str) -> ContentWords:

@@ -8,7 +8,7 @@ from itertools import islice
 
 from wsd_core.errors import WsdError
 from wsd_core.text.languages import known_languages, require_known, stop_words
-from wsd_core.text.lemmas import dictionary
+from wsd_core.text.lexicon import dictionary
 from wsd_core.text.spelling import LETTER, folded, normalised
 
 _SAMPLED_TEXTS, _WORDS_PER_TEXT, _FEWEST_WORDS = 100, 200, 20

@@ -3,9 +3,9 @@
 from functools import cache
 from importlib.metadata import version
 
-from wsd_core.errors import WsdError, alternatives
+from wsd_core.errors import WsdError, alternatives, needs_extra
+from wsd_core.text.lexicon import standalone_module
 from wsd_core.text.spelling import folded
-from wsd_core.text.unimported import standalone_module
 
 TAGGERS = {"en": "textblob", "de": "HanTa"}
 _STOP_LIST_CODES = {"nb": "no", "nn": "no", "hbs": "hr"}
@@ -48,4 +48,5 @@ def analyser_signature(language: str) -> str:
     """The libraries that the analysis depends on, such as `en:textblob-0.20.1+simplemma-2.0.0+...`."""
     tagger = [TAGGERS[language]] if language in TAGGERS else []
     libraries = [*tagger, "simplemma", "PyStemmer", "scikit-learn" if language == "en" else "stopwordsiso"]
-    return f"{language}:" + "+".join(f"{library.lower()}-{version(library)}" for library in libraries)
+    with needs_extra("languages", f"Analysing the language {language}"):
+        return f"{language}:" + "+".join(f"{library.lower()}-{version(library)}" for library in libraries)

@@ -1,6 +1,8 @@
-"""What counts as a letter, and which spellings count as the same."""
+"""How words are written: letters, tokens, and the spellings that count as the same."""
 
+import re
 import unicodedata
+from functools import cache
 
 # `\w` leaves out combining marks, without which Hindi words and decomposed accents fall apart.
 _MARKS = "".join(chr(code) for code in range(0x300, 0x2100) if unicodedata.category(chr(code))[0] == "M")
@@ -26,3 +28,28 @@ def folded(word: str, language: str) -> str:
     """The normalised spelling in lower case."""
     word = normalised(word, language)
     return (word.replace("I", "ı").replace("İ", "i") if language == "tr" else word).lower()
+
+
+@cache
+def _token(language: str) -> re.Pattern[str]:
+    inner = "-'’" if language == "uk" else "-"
+    word = rf"{LETTER}+(?:[{inner}]{LETTER}+)*"
+    if language == "en":
+        word = rf"{word}(?:['’][tT]\b)?|['’](?i:s|re|ve|ll|d|m)\b"
+    return re.compile(rf"({word}|\S)")
+
+
+def pieces(text: str, language: str, whole: tuple[int, int] | None = None) -> list[str]:
+    """Gaps and tokens in turn, from gap to gap, so that their lengths add up to places in the text.
+
+    The span `whole` is one token, whatever it holds. An underscore is a space.
+    """
+    text, split = text.replace("_", " "), _token(language).split
+    if whole is None:
+        return split(text)
+    start, end = whole
+    return [*split(text[:start]), text[start:end], *split(text[end:])]
+
+
+def tokenise(text: str, language: str) -> list[str]:
+    return pieces(text, language)[1::2]

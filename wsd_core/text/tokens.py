@@ -1,20 +1,12 @@
 """Analysed text as flat arrays: all of one target word's contexts, end to end."""
 
-from enum import IntEnum
+from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
 
+import numpy as np
+
 from wsd_core.arrays import Flags, Ints
-
-
-class PartOfSpeech(IntEnum):
-    NOUN = 0
-    VERB = 1
-    ADJECTIVE = 2
-    ADVERB = 3
-    OTHER = 4
-    PUNCTUATION = 5
-    UNKNOWN = 6
-    """The language has no tagger, or the user gave the content words. It passes for any part of speech."""
 
 
 class GivenWords(NamedTuple):
@@ -64,3 +56,10 @@ class ContentWords(NamedTuple):
     def lists(self) -> list[list[str]]:
         words = [self.lemmas[lemma] for lemma in self.lemma.tolist()]
         return [words[start:stop] for start, stop in zip(self.offsets[:-1], self.offsets[1:], strict=True)]
+
+
+def numbered(strings: Sequence[str]) -> tuple[Ints, tuple[str, ...]]:
+    """Each string's place among the distinct strings, and those strings in code-point order."""
+    distinct = tuple(sorted(set(strings)))
+    places = dict(zip(distinct, count()))
+    return np.fromiter(map(places.__getitem__, strings), np.int32), distinct

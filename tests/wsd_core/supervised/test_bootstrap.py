@@ -8,7 +8,7 @@ from sweep.evaluation import evaluate
 from sweep.run import sweep
 from wsd_core.corpus.contexts import Training, split_by_word
 from wsd_core.corpus.datasets.load import load_corpus
-from wsd_core.supervised.seeds import UNTAGGED, draw_seeds
+from wsd_core.supervised.naive_bayes import UNTAGGED, draw_seeds
 from wsd_core.systems.bootstrap import BOOTSTRAP
 
 SEEDS = [("loan bank", "money"), ("bank mud", "river")]

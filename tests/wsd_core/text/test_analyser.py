@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 
 from wsd_core.corpus.contexts import Contexts
 from wsd_core.corpus.datasets.load import load_corpus
-from wsd_core.corpus.model import Instance, TaggedToken
-from wsd_core.text.analyser import analyse
-from wsd_core.text.annotation import annotate
+from wsd_core.corpus.model import Instance
+from wsd_core.text.analyser import analyse, annotate
 from wsd_core.text.content import content_words
 from wsd_core.text.languages import stop_words
-from wsd_core.text.tagging import tagger
-from wsd_core.text.tokeniser import tokenise
+from wsd_core.text.lexicon import tagger
+from wsd_core.text.spelling import tokenise
+from wsd_core.text.tags import TaggedToken
 
 
 def contexts(*items, word="bank.n", language="en", stopwords=None):

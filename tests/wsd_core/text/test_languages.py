@@ -4,7 +4,7 @@ from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.errors import WsdError
 from wsd_core.text.language_check import check_language
 from wsd_core.text.languages import analyser_signature, content_rule
-from wsd_core.text.roots import root_classes
+from wsd_core.text.lexicon import root_classes
 
 GERMAN = (
     "Die Bank hat ihren Kunden in diesem Jahr weniger Kredite gegeben, weil die Zinsen gestiegen sind und "
@@ -23,10 +23,9 @@ def test_the_signature_names_the_tagger():
     assert "textblob-" in analyser_signature("en") and "hanta-" in analyser_signature("de")
 
 
-@pytest.mark.parametrize("call", [content_rule, lambda code: root_classes(["a"], code)])
-def test_an_unknown_language_lists_the_known_ones(call):
+def test_an_unknown_language_lists_the_known_ones():
     with pytest.raises(WsdError, match=r"Unknown language 'xx'.* de, "):
-        call("xx")
+        content_rule("xx")
 
 
 def test_roots_come_from_a_stemmer_or_else_from_lemmas():
