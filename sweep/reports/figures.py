@@ -117,8 +117,6 @@ def hubs_figure(trials: Trials) -> Figure | None:
     if trials.frame["hubs"].isna().all():
         return None
     measure = trials.objective
-    if measure == "recall" and trials.second_objective != "hubs":
-        measure = "precision"
     hubs, scores = trials.frame["hubs"].to_numpy(), trials.percent(measure)
     figure = Figure(figsize=(7, 4.2))
     axes = figure.subplots()

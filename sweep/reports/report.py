@@ -7,9 +7,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sweep.reports.run_tables import selection_table, words_table
 from sweep.reports.trials import Trials, axis_label
-from sweep.spec.objectives import is_minimised
 from sweep.store.folder import Run, open_run
 from wsd_core.errors import WsdError, needs_extra
+from wsd_core.evaluation.measures import stored_measure
 from wsd_core.files import replacing
 from wsd_core.systems import BUILT_IN, built_in_system
 
@@ -40,7 +40,7 @@ def report(run: str | Path | Run, out: str | Path | None = None) -> Path:
     page = environment.get_template("report.html").render(
         info=run.info,
         objective=trials.objective,
-        is_minimised=is_minimised(trials.objective),
+        is_minimised=stored_measure(trials.objective).minimised,
         rows=selection.to_dict("index"),
         varied=trials.varied,
         meanings=_meanings(run),

@@ -4,13 +4,7 @@ import pandas as pd
 
 from sweep.reports.table import Table
 from sweep.store.folder import Run
-from wsd_core.evaluation.credit import ratio
-
-_FRACTIONS = {
-    "precision": ("correct", "attempted"),
-    "recall": ("correct", "total"),
-    "coverage": ("attempted", "total"),
-}
+from wsd_core.evaluation.measures import stored_measure
 
 
 def selection_table(run: Run) -> Table:
@@ -56,6 +50,5 @@ def words_table(run: Run) -> Table:
 def word_scores(rows: pd.DataFrame, measure: str) -> pd.Series[float]:
     """By word, from one setting's rows of `words` or `test_words`. A word without tags has no score."""
     rows = rows[rows["total"] > 0].set_index("word")
-    if measure not in _FRACTIONS:
-        return rows[measure]
-    return pd.Series(ratio(*(rows[name].to_numpy() for name in _FRACTIONS[measure])), rows.index)
+    cells = {name: rows[name].to_numpy() for name in rows.columns}
+    return pd.Series(stored_measure(measure).by_word(cells, cells["total"]), rows.index)

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_float_dtype, is_numeric_dtype
 
-from sweep.spec.objectives import is_minimised
 from sweep.store.folder import Run
 from wsd_core.arrays import Floats
+from wsd_core.evaluation.measures import stored_measure
 
 MOST_VALUES = 30
 N_BINS = 10
@@ -72,7 +72,7 @@ class Trials:
             labels = [f"{value:.4g}" if is_float_dtype(column) else str(value)[:24] for value in values]
         order = groups.astype(np.min_scalar_type(len(labels))).argsort(kind="stable")
         parts = np.split(self.percent("score")[order], np.bincount(groups).cumsum()[:-1])
-        best = 0 if is_minimised(self.objective) else 1
+        best = 0 if stored_measure(self.objective).minimised else 1
         spreads = [np.quantile(part, [0.25, 0.5, 0.75, best]) for part in parts]
         effect = pd.DataFrame(spreads, columns=["low", "middle", "high", "best"])
         return effect.assign(label=labels, tuned=effect.index == groups[self.tuned])
