@@ -18,7 +18,8 @@ from sweep.store.predictions import prediction_columns, word_columns
 from wsd_core.corpus.contexts import Word
 from wsd_core.corpus.keys import KeyLine, write_key
 from wsd_core.errors import WsdError
-from wsd_core.evaluation.judge import WORD_MEASURES, Verdicts
+from wsd_core.evaluation.judge import Verdicts
+from wsd_core.evaluation.measures import OF_CLUSTERS, SUPERVISED_RECALL
 from wsd_core.stages import Setting, System
 
 if TYPE_CHECKING:
@@ -88,14 +89,28 @@ def evaluate(
 ) -> Evaluation:
     """Run one setting of a system (default: HyperLex) on a corpus, in this process.
 
-    `setting` changes the system's defaults, or the tuned setting of `from_run`.
+    Args:
+        corpus: A registered name, a path, a DataFrame or a `Corpus`.
+        system: A built-in name, `module:name`, a `System`, or a function from contexts to clusters.
+        setting: Values in place of the system's defaults, or of the tuned setting of `from_run`.
+        from_run: A run's folder, whose system and tuned setting to take.
+        base: Files of extra untagged text, whose contexts join each word's own.
+        max_contexts: The most contexts a word to take from `base`, as a seeded sample.
+        seed: The seed of that sample.
+        language: The text's ISO code, by default the corpus's own.
+        encoding: The encoding of the files, if it cannot be told from them.
+        stopwords: A file of stop words, in place of the language's own.
 
-    >>> evaluate("sample-test", setting={"p1": 2, "p5": 3}).scores["precision"]
+    Returns:
+        The scores, overall and per word, and each instance's answer.
+
+    >>> evaluate("sample-test", "mfs").scores["total"]
+    66
     """
     resolved, values = resolve_setting(system, setting, from_run)
     files = [base] if isinstance(base, str | Path) else base or ()
     read = read_corpus(corpus, Reading(language, encoding, stopwords, files, max_contexts, seed))
-    measures = WORD_MEASURES if resolved.induces else ()
+    measures = [*(one for one in OF_CLUSTERS if not one.graded), SUPERVISED_RECALL] if resolved.induces else ()
     scores, (verdicts,) = Scheduler(resolved, read.words, InProcess(), measures).examine(Settings.of([values]))
     if scores.errors:
         raise WsdError(f"{resolved.name} failed on {scores.messages()[0]}")

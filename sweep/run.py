@@ -46,13 +46,32 @@ def sweep(
 ) -> Run:
     """Run every setting of an experiment on its tuning corpus, and the best ten on its test corpus.
 
-    `experiment` is a bundled name, a TOML file or a dict; arguments that are given replace its entries. A corpus
-    is a registered name, a path, a DataFrame or a `Corpus`. `workers=0` runs in this process, and an `executor`
-    from `open_executor` lets several sweeps share one Ray. Results already in `out` are reused where they still
-    hold, and archived before they are replaced. Settings that raise are counted in `run.info["failed"]`.
+    Args:
+        experiment: A bundled name, a TOML file, or a dict with a file's keys. Arguments that are given replace
+            its entries.
+        tune: The corpus on which every setting runs: a registered name, a path, a DataFrame or a `Corpus`.
+        test: The corpus on which the best ten run, in the same forms.
+        base: Files of extra untagged text, whose contexts join each word's own.
+        max_contexts: The most contexts a word to take from `base`, as a seeded sample.
+        objective: The measure to rank by. A second one marks a Pareto front.
+        out: The run's folder, by default results/NAME. What is there is reused where it still holds, and archived
+            before it is replaced.
+        workers: How many Ray workers to use, by default one per CPU. 0 runs without Ray.
+        ray_address: A Ray cluster to use in place of a private Ray.
+        trials: How many settings a search tries.
+        seed: The seed of the search and of all sampling.
+        fresh: Whether to archive stored results and compute them again.
+        language: The text's ISO code, by default the corpus's own.
+        encoding: The encoding of the files, if it cannot be told from them.
+        stopwords: A file of stop words, in place of the language's own.
+        executor: From `open_executor`, so that several sweeps share one Ray.
 
-    >>> run = sweep("p180", tune="sample-tune", test="sample-test")
-    >>> run.selection.query("role == 'tuned'").test_score
+    Returns:
+        The finished run. Settings that failed are counted in `run.info["failed"]`.
+
+    >>> run = sweep("p180", tune="sample-tune", test="sample-test", workers=0)
+    >>> len(run.trials), run.selection.role[:3].tolist()
+    (180, ['mfs', 'default', 'tuned'])
     """
     started = time.perf_counter()
     with ExitStack() as stack:
@@ -84,7 +103,7 @@ def sweep(
             planned.system,
             tuning.words,
             executor,
-            planned.objectives.word_measures,
+            planned.objectives,
             planned.seeds,
             checkpoint,
         )
@@ -114,7 +133,7 @@ def _n_settings(experiment: Experiment) -> int:
 
 def _check(experiment: Experiment, tuning: TestedCorpus, testing: TestedCorpus | None) -> None:
     for corpus in filter(None, (tuning, testing)):
-        for objective in set(experiment.objectives.names) - {"hubs", *experiment.system.figures}:
+        for objective in experiment.objectives:
             corpus.check_scorable(objective)
     n_results = _n_settings(experiment) * (len(experiment.seeds) or 1) * len(tuning.words)
     if n_results > MOST_RESULTS:
@@ -144,5 +163,13 @@ def _tune(experiment: Experiment, corpus: TestedCorpus, scheduler: Scheduler, fo
             bar.total *= len(corpus.words) * (len(experiment.seeds) or 1)
             return scheduler.score(experiment.settings, bar.update)
         from sweep.engine.search import run_search
+        from sweep.store.study import Journal
+        from sweep.store.tables import trials_table
 
-        return run_search(experiment, experiment.settings, scheduler, folder / STUDY, bar.update)
+        journal = Journal(folder / STUDY, experiment, {"settings": n_settings})
+
+        def report(batch: Scores) -> None:
+            journal.extend(trials_table(experiment, "", batch))
+            bar.update(len(batch.settings))
+
+        return run_search(experiment, experiment.settings, scheduler, report)

@@ -1,5 +1,4 @@
 import os
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -7,17 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.browser"]
-
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
-
-
-@pytest.fixture(scope="session", autouse=True)
-def private_cache(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("WSD_CACHE", str(tmp_path_factory.mktemp("cache")))
-        yield
 
 
 @pytest.fixture(scope="session")
@@ -52,11 +42,3 @@ def wsd_command(tmp_path):
         return done
 
     return run
-
-
-def pytest_configure():
-    # A background job ignores Ctrl-C, and the commands that tests interrupt would inherit that.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    # Commands under test run in other folders.
-    if os.environ.get("WSD_DATA"):
-        os.environ["WSD_DATA"] = str(Path(os.environ["WSD_DATA"]).resolve())

@@ -33,6 +33,8 @@ from wsd_core.evaluation.senseval import score_answers as score_answers
 from wsd_core.extraction.find import find_occurrences as find_occurrences
 from wsd_core.graph.word_clusters import to_networkx as to_networkx
 from wsd_core.mapping.clusters_to_senses import map_by_top_cluster as map_by_top_cluster
+from wsd_core.stages import Display as Display
+from wsd_core.stages import Model as Model
 from wsd_core.stages import Parameter as Parameter
 from wsd_core.stages import Stage as Stage
 from wsd_core.stages import System as System

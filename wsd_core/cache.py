@@ -20,7 +20,19 @@ def digest(*parts: object) -> str:
 
 
 def cached_arrays(kind: str, key: str, compute: Callable[[], Mapping[str, Array]]) -> dict[str, Array]:
-    """The arrays stored under `key`, computed first if need be. The key must cover all that they depend on."""
+    """Keep slow work on disk, under $WSD_CACHE.
+
+    Args:
+        kind: The name of a subfolder.
+        key: A file name that covers all that the arrays depend on.
+        compute: Gives the arrays by name. It is called only if they are not stored.
+
+    Returns:
+        The arrays by name.
+
+    >>> cached_arrays("example", "squares-3", lambda: {"squares": np.arange(3) ** 2})
+    {'squares': array([0, 1, 4])}
+    """
     path = cache_folder() / kind / f"{key}.npz"
     try:
         with path.open("rb") as file, np.load(file) as stored:

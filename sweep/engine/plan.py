@@ -181,7 +181,22 @@ def run_setting(
     wanted: Sequence[str],
     given: Outputs | None = None,
 ) -> list[dict[str, Any]]:
-    """Per word, the wanted stages' outputs for one setting. `given` outputs stand in for their stages."""
+    """Run one setting's stages in this process, to look at what they give.
+
+    Args:
+        system: The system.
+        words: From `split_by_word`.
+        setting: A value for each parameter, as `system.setting` gives.
+        wanted: The names of the stages whose outputs to return. Only what they need is run.
+        given: Outputs that stand in for their stages, by name.
+
+    Returns:
+        For each word, the wanted outputs by name.
+
+    >>> system, words = wsd.resolve_system("hyperlex"), wsd.split_by_word(wsd.load_corpus("sample-tune"))
+    >>> run_setting(system, words, system.setting({}), ["clusters"])[0]["clusters"].n_rows
+    66
+    """
     given = given or {}
     plan, settings = Plan.of(system, wanted, given), Settings.of([setting])
     found: list[dict[str, Any]] = []

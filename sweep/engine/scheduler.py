@@ -5,25 +5,32 @@ import math
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from sweep.engine.plan import CorpusStages, Plan, parameter_names
 from sweep.engine.scores import Scores
 from sweep.engine.tasks import FAILED, NOT_RUN, Executor, Job, Result, Task, WordData
+from sweep.spec.objectives import reported
 from sweep.spec.settings import Settings
-from wsd_core.arrays import Flags, Ints
+from wsd_core.arrays import Flags, Floats, Ints
 from wsd_core.corpus.contexts import Word
 from wsd_core.errors import WsdError, describe
 from wsd_core.evaluation.judge import Judge, Verdicts
+from wsd_core.evaluation.measures import Measure
 from wsd_core.stages import System
-
-if TYPE_CHECKING:
-    from sweep.store.checkpoint import Checkpoint
 
 MOST_SETTINGS_PER_TASK = 250_000
 TASKS_PER_WORKER = 4
+
+
+class ResultStore(Protocol):
+    """Where results are kept as they arrive: see `Checkpoint`."""
+
+    def recall(self, keys: Ints) -> Iterator[tuple[int, Ints, Floats]]: ...
+    def add_batch(self, keys: Ints) -> str: ...
+    def add(self, batch: str, word: int, rows: Ints, index: Ints, scores: Floats) -> None: ...
 
 
 class _Piece(NamedTuple):
@@ -42,13 +49,13 @@ class Scheduler:
         system: System,
         words: Sequence[Word],
         executor: Executor,
-        measures: Sequence[str] = (),
+        measures: Sequence[Measure] = (),
         seeds: Sequence[int] = (),
-        checkpoint: Checkpoint | None = None,
+        checkpoint: ResultStore | None = None,
     ) -> None:
         self.words, self._executor, self._seeds, self._checkpoint = words, executor, seeds, checkpoint
         wanted = ["answers", *system.figures, *(["clusters"] if system.induces else [])]
-        self._job = Job(Plan.of(system, wanted), tuple(system.figures), tuple(measures))
+        self._job = Job(Plan.of(system, wanted), reported(system, measures))
         self._corpus_stages = CorpusStages(self._job.plan, words)
         self._key = uuid.uuid4().hex
         self._shared: set[str] = set()
@@ -114,7 +121,9 @@ class Scheduler:
 
         names = [word.contexts.word for word in self.words]
         totals = np.array([sum(map(bool, word.gold)) for word in self.words])
-        scores = Scores(seeded, names, totals, dict(zip(self._job.columns, cells, strict=True)), error, errors)
+        scores = Scores(
+            seeded, names, totals, dict(zip(self._job.columns, cells, strict=True)), error, errors, self._job.measures
+        )
         return scores.averaged(settings) if self._seeds else scores
 
     def _results(
@@ -188,5 +197,4 @@ class Scheduler:
             self._shared.add(key)
 
     def _word_data(self, word: int, inputs: dict[str, object]) -> WordData:
-        contexts, training, gold, _ = self.words[word]
-        return WordData(contexts.word, inputs, Judge(training, gold, self._job.figures, self._job.measures))
+        return WordData(self.words[word].contexts.word, inputs, Judge(self.words[word], [*self._job.measures.values()]))

@@ -1,14 +1,13 @@
 """The results of many settings on one corpus: counts per word first, and every figure derived from them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sweep.spec.settings import Settings
 from wsd_core.arrays import Floats, Ints
-from wsd_core.evaluation.credit import ratio
-from wsd_core.evaluation.judge import WORD_MEASURES
+from wsd_core.evaluation.measures import Measure
 
 
 @dataclass(frozen=True)
@@ -22,6 +21,7 @@ class Scores:
     error: Ints
     """Per setting, its place in `errors`, or -1."""
     errors: Sequence[str]
+    measures: Mapping[str, Measure]
 
     @classmethod
     def joined(cls, parts: Sequence[Scores], settings: Settings) -> Scores:
@@ -31,44 +31,25 @@ class Scores:
             error.append(np.where(part.error < 0, -1, part.error + len(errors)))
             errors += part.errors
         cells = {name: np.hstack([part.cells[name] for part in parts]) for name in first.cells}
-        return cls(settings, first.words, first.totals, cells, np.concatenate(error), errors)
+        return cls(settings, first.words, first.totals, cells, np.concatenate(error), errors, first.measures)
 
     def averaged(self, settings: Settings) -> Scores:
         """For `settings`, each of which stands here several times in a row, once per seed."""
         shape = (len(self.words), len(settings), -1)
         cells = {name: values.reshape(shape).mean(axis=2) for name, values in self.cells.items()}
         error = self.error.reshape(shape[1:]).max(axis=1)
-        return Scores(settings, self.words, self.totals, cells, error, self.errors)
+        return replace(self, settings=settings, cells=cells, error=error)
 
     def take(self, rows: Ints) -> Scores:
         cells = {name: values[:, rows] for name, values in self.cells.items()}
-        return Scores(self.settings.take(rows), self.words, self.totals, cells, self.error[rows], self.errors)
+        return replace(self, settings=self.settings.take(rows), cells=cells, error=self.error[rows])
 
     def messages(self) -> list[str | None]:
         return [self.errors[error] if error >= 0 else None for error in self.error.tolist()]
 
-    def fraction(self, name: str) -> tuple[Floats, Floats]:
-        """A figure's numerator and denominator for each word and setting."""
-        totals = self.totals[:, None].astype(float)
-        if name == "precision":
-            return self.cells["correct"], self.cells["attempted"]
-        if name in ("recall", "coverage"):
-            return self.cells["correct" if name == "recall" else "attempted"], totals
-        if name in WORD_MEASURES:
-            return self.cells[name] * totals, totals
-        return self.cells[name], np.ones_like(totals)
-
     def pooled(self, name: str) -> Floats:
-        """A figure for each setting, over all words."""
-        # Word by word, so that a setting's sum does not depend on how many settings there are.
-        numerator, denominator = (sum(part[1:], start=part[0]) for part in self.fraction(name))
-        return ratio(numerator, denominator)
+        """A measure for each setting, over all words."""
+        return self.measures[name].pooled(self.cells, self.totals)
 
     def summary(self) -> dict[str, Floats]:
-        names = [
-            "precision",
-            "recall",
-            "coverage",
-            *(n for n in self.cells if n not in ("correct", "attempted")),
-        ]
-        return {name: self.pooled(name) for name in names}
+        return {name: self.pooled(name) for name in self.measures}

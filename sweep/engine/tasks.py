@@ -12,7 +12,8 @@ from sweep.engine.plan import Outputs, Plan, Walk
 from sweep.spec.settings import Settings
 from wsd_core.arrays import Floats, Ints
 from wsd_core.errors import describe
-from wsd_core.evaluation.judge import COUNTS, Judge, Verdicts
+from wsd_core.evaluation.judge import Judge, Verdicts
+from wsd_core.evaluation.measures import Measure, columns_of
 
 CACHE_BYTES = 256 * 2**20
 SLICE_SECONDS = 2.0
@@ -27,12 +28,11 @@ class Job(NamedTuple):
     """What all the tasks of one system have in common."""
 
     plan: Plan
-    figures: tuple[str, ...]
-    measures: tuple[str, ...]
+    measures: dict[str, Measure]
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return (*COUNTS, *self.figures, *self.measures)
+        return columns_of(self.measures.values())
 
 
 class WordData(NamedTuple):

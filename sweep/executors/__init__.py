@@ -12,10 +12,18 @@ if TYPE_CHECKING:
 
 @contextmanager
 def open_executor(workers: int | None = None, ray_address: str | None = None) -> Iterator[Executor]:
-    """An executor that starts when it is first needed, and leaves nothing running.
+    """A place to run tasks, which several sweeps can share. It starts when first needed, and leaves nothing running.
 
-    With 0 workers it is this process. Otherwise it is the cluster at `ray_address`, or the Ray that this
-    process has already joined, or else a private Ray with a worker for each CPU that we may use.
+    Args:
+        workers: How many tasks run at once, by default one per CPU. 0 runs them without Ray.
+        ray_address: A Ray cluster. Without one, the Ray that this process has joined is used, or else a private Ray.
+
+    Returns:
+        A context manager for the `executor` argument of `sweep`.
+
+    >>> with open_executor(workers=0) as executor:
+    ...     len(wsd.sweep({"tune": "sample-tune"}, executor=executor).trials)
+    1
     """
     from sweep.executors.in_process import InProcess
     from sweep.executors.on_ray import OnRay

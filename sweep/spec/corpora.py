@@ -10,7 +10,7 @@ from wsd_core.corpus.contexts import Word, split_by_word
 from wsd_core.corpus.datasets.catalogue import DATASETS
 from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.errors import WsdError
-from wsd_core.evaluation.clustering import CLUSTER_MEASURES
+from wsd_core.evaluation.measures import Measure
 from wsd_core.text.language_check import check_language
 from wsd_core.text.languages import analyser_signature, require_known
 
@@ -35,12 +35,12 @@ class TestedCorpus(NamedTuple):
     analyser: str
     notes: tuple[str, ...]
 
-    def check_scorable(self, objective: str) -> None:
+    def check_scorable(self, objective: Measure) -> None:
         if not any(tags for word in self.words for tags in word.gold):
             raise WsdError(f"{self.name} has no tagged test instance, so no setting can be scored on it.")
-        if objective not in CLUSTER_MEASURES and not any(word.training.senses for word in self.words):
+        if objective.needs == "answers" and not any(word.training.senses for word in self.words):
             raise WsdError(
-                f"{self.name} has no training tags, so its {objective} would be 0 for every setting. "
+                f"{self.name} has no training tags, so its {objective.name} would be 0 for every setting. "
                 "Use a clustering measure, such as --objective ari."
             )
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sweep.spec.objectives import Objectives
+from sweep.spec.objectives import read_objectives
 from sweep.spec.settings import Settings
 from sweep.spec.spaces import Axis, Range, grid, read_axes
 from sweep.spec.systems import resolve_system
 from wsd_core.corpus.decoding import read_text
 from wsd_core.errors import WsdError, alternatives
+from wsd_core.evaluation.measures import Measure
 from wsd_core.stages import Parameter, System
 
 _PACKAGED = Path(__file__).parents[1] / "bundled"
@@ -47,7 +48,7 @@ class Experiment:
     test: Any
     base: tuple[Path, ...]
     language: str | None
-    objectives: Objectives
+    objectives: list[Measure]
     seed: int
     seeds: tuple[int, ...]
     """The values of the system's parameter `seed` over which every setting is averaged."""
@@ -66,8 +67,8 @@ class Experiment:
             "name": self.name,
             "system": self.system_name,
             "folder": self.folder and str(self.folder),
-            "objective": self.objectives.main,
-            "second_objective": self.objectives.second,
+            "objective": self.objectives[0].name,
+            "second_objective": self.objectives[-1].name if self.objectives[1:] else None,
             "seeds": self.seeds,
             **space,
         }
@@ -117,7 +118,7 @@ def load_experiment(source: ExperimentSource, **overrides: Any) -> Experiment:
         test=table.get("test"),
         base=tuple(map(Path, _listed(table.get("base", [])))),
         language=entry(LANGUAGE) if "language" in table else None,
-        objectives=Objectives.of(table.get("objective", "recall"), system, f"{where}: objective"),
+        objectives=read_objectives(table.get("objective", "recall"), system, f"{where}: objective"),
         seed=entry(SEED),
         seeds=seeds,
         axes=axes,

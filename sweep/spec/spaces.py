@@ -114,3 +114,15 @@ def _steps(axis: Range, size: int) -> Sequence[Value]:
 def _decimals(axis: Range) -> list[Decimal]:
     """So that steps of 0.02 land on 0.3 itself, and not just beside it."""
     return [Decimal(str(number)) for number in (axis.low, axis.high, axis.step or 1)]
+
+
+def distribution(axis: Axis, is_search: bool) -> dict[str, Any]:
+    """As Optuna writes one in JSON."""
+    if not isinstance(axis, Range):
+        if is_search or isinstance(axis[0], bool | str):
+            return {"type": "categorical", "choices": axis}
+        # A grid's numbers are plotted as numbers.
+        axis = Range(min(axis), max(axis))  # type: ignore[arg-type]
+    kind = int if isinstance(axis.low, int) else float
+    step = {"step": kind(axis.step)} if is_search and axis.step else {}
+    return {"type": kind.__name__, "low": axis.low, "high": kind(axis.high), "log": axis.log, **step}

@@ -17,7 +17,18 @@ SystemSource = str | System | Callable[..., Any]
 
 
 def resolve_system(source: SystemSource, folder: Path | None = None) -> System:
-    """A built-in name, `module:name` (looked for in `folder` and here first), a System, or an inducer."""
+    """Find the system that a name or a function stands for.
+
+    Args:
+        source: A built-in name, `module:name`, a `System`, or a function from contexts to clusters.
+        folder: Where to look for the module first. Then comes the current folder, and then Python's path.
+
+    Returns:
+        The system, with its stages and parameters.
+
+    >>> resolve_system("hyperlex").parameters["p3"].default
+    0.9
+    """
     if isinstance(source, str) and ":" not in source:
         return built_in_system(source)
     found = _imported(source, folder) if isinstance(source, str) else source

@@ -76,6 +76,18 @@ class Run:
 
 
 def open_run(folder: str | Path) -> Run:
+    """Open a finished run, of this release or any earlier one.
+
+    Args:
+        folder: What `sweep` wrote.
+
+    Returns:
+        The run, whose tables are read when they are first used.
+
+    >>> folder = wsd.sweep({"tune": "sample-tune", "grid": {"p1": [1, 2]}}, workers=0).folder
+    >>> open_run(folder).trials.p1.tolist()
+    [1, 2]
+    """
     folder = Path(folder)
     if not (folder / INFO).is_file():
         if (folder / CHECKPOINT).exists():

@@ -8,8 +8,8 @@ import numpy as np
 from sweep.engine.scores import Scores
 from wsd_core.arrays import Floats
 from wsd_core.corpus.contexts import Word
-from wsd_core.evaluation.credit import ratio
 from wsd_core.evaluation.judge import Verdicts
+from wsd_core.evaluation.measures import PRECISION
 
 
 def mean_earned(by_seed: Sequence[Verdicts]) -> Floats:
@@ -24,7 +24,7 @@ def word_columns(scores: Scores, words: Sequence[Word]) -> dict[str, Any]:
         "word": scores.words,
         "train": [word.contexts.n_train for word in words],
         "total": scores.totals,
-        "precision": ratio(cells["correct"], cells["attempted"]),
+        "precision": PRECISION.by_word(cells, scores.totals),
         **cells,
     }
 

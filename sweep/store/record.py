@@ -11,6 +11,7 @@ from sweep.spec.provenance import DISTRIBUTION, LIBRARIES, core_digest, git_comm
 from sweep.spec.user_code import code_digest
 from sweep.store.folder import FORMAT_VERSION
 from wsd_core.cache import digest
+from wsd_core.evaluation.measures import columns_of
 
 
 class Record:
@@ -23,7 +24,7 @@ class Record:
         self._code = digest(core_digest(), code_digest(experiment.system))
 
         tuning = self._data["tune"]["checksum"], tune.analyser  # type: ignore[index]
-        self.basis = digest(tuning, self._code, self._libraries, experiment.objectives.word_measures)
+        self.basis = digest(tuning, self._code, self._libraries, columns_of(experiment.objectives))
         """Equal for runs that can reuse each other's results per word."""
         self.identity = digest(self.basis, self._data, experiment.described(), experiment.seed)
         """Equal for runs that would write the same tables."""
@@ -38,7 +39,7 @@ class Record:
             [
                 f"system:{self.experiment.system.name}@{self._code[:8]}",
                 f"settings:{n_settings}",
-                f"objective:{self.experiment.objectives.main}",
+                f"objective:{self.experiment.objectives[0].name}",
                 *corpora,
                 f"analyser:{self.tune.analyser}",
                 f"seed:{self.experiment.seed}",

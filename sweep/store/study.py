@@ -1,28 +1,24 @@
 """A run as an Optuna study, in a journal file that the stock dashboard opens. The Parquet tables are the record.
 
-The journal's lines are written here, a column at a time. Through Optuna, importing it and adding the trials one
-by one would take longer than a grid's scoring. The tests read them back with Optuna.
+The journal's lines are written here, a column at a time. Optuna's `add_trials`, even on a journal in memory,
+would make p6700 more than a tenth slower. The tests read them back with Optuna.
 """
 
 import json
 import uuid
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from itertools import repeat
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from sweep.spec.experiment import Experiment, Search
-from sweep.spec.objectives import cost, is_minimised
-from sweep.spec.spaces import Axis, Range
+from sweep.spec.objectives import cost
+from sweep.spec.spaces import distribution
 from wsd_core.files import replacing
-
-if TYPE_CHECKING:
-    from optuna.distributions import BaseDistribution
 
 MOST_TRIALS = 10_000
 """The dashboard's plots stop being usable beyond this."""
@@ -31,57 +27,21 @@ BEST_TRIALS = 2_000
 # Optuna's numbers for the journal's operations, a trial's states and an objective's directions.
 CREATE_STUDY, SET_USER_ATTRIBUTE, SET_SYSTEM_ATTRIBUTE, CREATE_TRIAL = 0, 2, 3, 4
 COMPLETE, FAIL = 1, 3
-DIRECTIONS = {"minimize": 1, "maximize": 2}
+MINIMISE, MAXIMISE = 1, 2
 
 _json = json.JSONEncoder(separators=(",", ":")).encode
-
-
-def distributions(experiment: Experiment) -> dict[str, BaseDistribution]:
-    from optuna.distributions import json_to_distribution
-
-    return {name: json_to_distribution(_json(described)) for name, described in _space(experiment).items()}
-
-
-def _space(experiment: Experiment) -> dict[str, dict[str, Any]]:
-    is_search = isinstance(experiment.settings, Search)
-    return {name: _distribution(axis, is_search) for name, axis in experiment.axes.items()}
-
-
-def _distribution(axis: Axis, is_search: bool) -> dict[str, Any]:
-    if not isinstance(axis, Range):
-        if is_search or isinstance(axis[0], bool | str):
-            return {"type": "categorical", "choices": axis}
-        # A grid's numbers are plotted as numbers.
-        axis = Range(min(axis), max(axis))  # type: ignore[arg-type]
-    kind = int if isinstance(axis.low, int) else float
-    step = {"step": kind(axis.step)} if is_search and axis.step else {}
-    return {"type": kind.__name__, "low": axis.low, "high": kind(axis.high), "log": axis.log, **step}
-
-
-def directions(experiment: Experiment) -> list[Literal["minimize", "maximize"]]:
-    return ["minimize" if is_minimised(name) else "maximize" for name in experiment.objectives.names]
-
-
-@contextmanager
-def quiet_optuna() -> Iterator[None]:
-    import optuna
-
-    before = optuna.logging.get_verbosity()
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
-    try:
-        yield
-    finally:
-        optuna.logging.set_verbosity(before)
 
 
 class Journal:
     """Always begun anew, so that a torn line left by a killed run is never appended to."""
 
     def __init__(self, path: Path, experiment: Experiment, about: Mapping[str, Any]) -> None:
-        self._path, self._objectives, self._space = path, experiment.objectives.names, _space(experiment)
+        self._path, self._objectives, self._size = path, [measure.name for measure in experiment.objectives], 0
+        is_search = isinstance(experiment.settings, Search)
+        self._space = {name: distribution(axis, is_search) for name, axis in experiment.axes.items()}
         # The id makes each journal's first line its own, which is how the dashboard tells them apart.
         self._writer = uuid.uuid4().hex[:12]
-        ways = [DIRECTIONS[direction] for direction in directions(experiment)]
+        ways = [MINIMISE if measure.minimised else MAXIMISE for measure in experiment.objectives]
         opening = [
             self._record(CREATE_STUDY, study_name=experiment.name, directions=ways),
             self._record(SET_SYSTEM_ATTRIBUTE, system_attr={"study:metric_names": self._objectives}),
@@ -89,6 +49,11 @@ class Journal:
         ]
         with replacing(path) as scratch:
             scratch.write_text("\n".join([*opening, ""]), encoding="ascii")
+
+    def extend(self, trials: pd.DataFrame) -> None:
+        """A search's next batch, which is numbered from 0."""
+        self.add(trials.assign(trial=trials.trial + self._size))
+        self._size += len(trials)
 
     def add(self, trials: pd.DataFrame) -> None:
         """Rows of the trials table. Columns that are no parameters or objectives become user attributes."""
@@ -144,7 +109,7 @@ def write_study(
         ("selected on the test data", chosen[chosen.selected]),
     ):
         for trial, score in rows.test_score.dropna().items():
-            about[label] = f"trial {trial}, test {experiment.objectives.main} {score:.1%}"
+            about[label] = f"trial {trial}, test {experiment.objectives[0].name} {score:.1%}"
     if len(trials) > MOST_TRIALS:
         about["shown"] = (
             f"{MOST_TRIALS:,} of the {len(trials):,} trials: the finalists, the best {BEST_TRIALS:,}, "
@@ -158,7 +123,7 @@ def write_study(
 
 def _sample(experiment: Experiment, trials: pd.DataFrame, finalists: pd.Index) -> pd.DataFrame:
     priority = np.random.default_rng(experiment.seed).random(len(trials))
-    ranked = cost(experiment.objectives.main, trials.score.to_numpy()).argsort(kind="stable")
+    ranked = cost(experiment.objectives[0], trials.score.to_numpy()).argsort(kind="stable")
     priority[ranked[:BEST_TRIALS]] -= 2
     priority[trials.get("pareto", [])] -= 1
     priority[finalists] = -np.inf

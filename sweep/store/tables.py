@@ -15,8 +15,8 @@ from sweep.spec.experiment import Experiment
 from sweep.spec.objectives import cost, pareto_front
 from sweep.store.predictions import mean_earned, prediction_columns, word_columns
 from wsd_core.corpus.contexts import Word
-from wsd_core.evaluation.judge import WORD_MEASURES
-from wsd_core.evaluation.significance import bootstrap_interval
+from wsd_core.evaluation.measures import Measure
+from wsd_core.evaluation.significance import interval
 from wsd_core.files import replacing
 
 NULLABLE = {bool: "boolean", int: "Int64", float: "float64", str: "str"}
@@ -24,19 +24,19 @@ ROW_GROUP = 1_000_000
 
 
 def trials_table(experiment: Experiment, corpus: str, scores: Scores) -> pd.DataFrame:
-    main, second = experiment.objectives
+    main, *second = experiment.objectives
     figures = scores.summary()
     table = pd.DataFrame(
         {
             "trial": np.arange(len(scores.settings)),
             **{name: scores.settings.column(name) for name in experiment.axes},
             "corpus": corpus,
-            "score": figures[main],
+            "score": figures[main.name],
             **figures,
         }
     )
     if second:
-        table["pareto"] = pareto_front(cost(main, figures[main]), cost(second, figures[second]))
+        table["pareto"] = pareto_front(*(cost(measure, figures[measure.name]) for measure in experiment.objectives))
     table["error"] = pd.array([*scores.errors, None], dtype="str").take(scores.error)
     return table
 
@@ -74,7 +74,7 @@ def write_words(path: Path, scores: Scores) -> None:
 
 
 def selection_table(experiment: Experiment, entries: Sequence[Entry]) -> pd.DataFrame:
-    objective = experiment.objectives.main
+    objective = experiment.objectives[0]
     rows = []
     for entry in entries:
         tune = _figures(entry.tune)
@@ -86,8 +86,8 @@ def selection_table(experiment: Experiment, entries: Sequence[Entry]) -> pd.Data
                 "role": entry.role,
                 "trial": entry.trial,
                 **{name: entry.setting.get(name) for name in experiment.axes},
-                "tune_score": tune[objective],
-                "test_score": test[objective],
+                "tune_score": tune[objective.name],
+                "test_score": test[objective.name],
                 "test_low": low,
                 "test_high": high,
                 **{f"tune_{name}": value for name, value in tune.items()},
@@ -107,18 +107,15 @@ def _figures(scores: Scores) -> dict[str, float]:
     return {name: float(values[0]) for name, values in scores.summary().items()}
 
 
-def _interval(entry: Entry, objective: str, seed: int) -> tuple[float, float]:
+def _interval(entry: Entry, objective: Measure, seed: int) -> tuple[float, float]:
     """Resampling instances, or words for a measure that exists only per word."""
     if entry.test is None or entry.test.error[0] >= 0:
         return np.nan, np.nan
-    if objective in WORD_MEASURES:
-        numerators, denominators = entry.test.fraction(objective)
-        return bootstrap_interval(numerators.ravel(), denominators.ravel(), seed)
-    correct, attempted = np.hstack([mean_earned(verdicts) for verdicts in entry.verdicts])
+    if not objective.by_instance:
+        return interval(objective, entry.test.cells, entry.test.totals, seed)
     tagged = np.hstack([verdicts[0].tagged for verdicts in entry.verdicts]) > 0
-    numerators = attempted if objective == "coverage" else correct
-    denominators = attempted if objective == "precision" else np.ones(len(tagged))
-    return bootstrap_interval(numerators[tagged], denominators[tagged], seed)
+    correct, attempted = np.hstack([mean_earned(verdicts) for verdicts in entry.verdicts])[:, tagged]
+    return interval(objective, {"correct": correct, "attempted": attempted}, np.ones(len(correct)), seed)
 
 
 TEXT, TEXTS, NUMBER = pa.string(), pa.list_(pa.string()), pa.float64()

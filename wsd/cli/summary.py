@@ -4,8 +4,8 @@ import pandas as pd
 
 from sweep.evaluation import Evaluation
 from sweep.reports.table import Table
-from sweep.spec.objectives import MEASURES
 from sweep.store.folder import Run
+from wsd_core.evaluation.measures import MEASURES
 
 
 def summary(run: Run) -> str:

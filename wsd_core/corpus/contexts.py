@@ -113,7 +113,17 @@ class Word(NamedTuple):
 
 @cached(WeakKeyDictionary(), key=lambda corpus: corpus)
 def split_by_word(corpus: Corpus) -> list[Word]:
-    """The corpus's target words, in code-point order. They are kept for as long as the corpus is."""
+    """Divide a corpus into what stages take: each word's untagged contexts and training tags.
+
+    Args:
+        corpus: From `load_corpus`.
+
+    Returns:
+        Its target words, in code-point order. They are kept for as long as the corpus is.
+
+    >>> [len(word.contexts) for word in split_by_word(wsd.load_corpus("sample-tune"))]
+    [66, 66, 66]
+    """
     groups: dict[str, list[Instance]] = defaultdict(list)
     for instance in corpus.instances:
         groups[instance.word].append(instance)

@@ -79,5 +79,5 @@ def test_a_deleted_journal_is_rebuilt_from_stored_results(tmp_path, experiments)
 
 
 def test_a_grid_does_not_wait_for_optuna_to_load():
-    code = "import sys, sweep.publish; sys.exit('optuna' in sys.modules)"
+    code = "import sys, sweep.store.publish; sys.exit('optuna' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

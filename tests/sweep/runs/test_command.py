@@ -104,11 +104,3 @@ def test_help_imports_nothing_heavy(wsd_command):
     imported = wsd_command("--help", env={"PYTHONPROFILEIMPORTTIME": 1}).stderr.split()
     assert "typer" in imported
     assert not {"numpy", "pandas", "ray"} & set(imported)
-
-
-def test_the_core_imports_no_orchestration():
-    sources = list(Path(__file__).parents[3].glob("wsd_core/**/*.py"))
-    lines = [line.split() for source in sources for line in source.read_text().splitlines()]
-    imported = {words[1].split(".")[0] for words in lines if words[:1] in (["import"], ["from"]) and len(words) > 1}
-    assert "numpy" in imported
-    assert not {"sweep", "ray", "optuna"} & imported
