@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from wsd.own_text.word_senses import WordSenses
-from wsd_core.corpus.formats.rows import defused
+from wsd_core.corpus.tables import defused
 from wsd_core.errors import WsdError
 from wsd_core.extraction.find import Occurrence
 from wsd_core.files import replacing, writing

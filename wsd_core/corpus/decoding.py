@@ -119,3 +119,12 @@ def _codec(path: Path | str, sample: bytes, encoding: str | None, *, is_cut: boo
     if encoding is None or (b"\0" in sample[:1024] and not codec.startswith(("utf-16", "utf-32"))):
         raise BinaryFileError(f"{path}: is a binary file, not text. Save it as plain text or CSV, in UTF-8.")
     return "utf-8-sig" if codec in ("ascii", "utf-8") else codec
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """One line at a time, with its end, so that a file past a limit is refused before it is all divided."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start) + 1 or len(text)
+        yield text[start:end]
+        start = end

@@ -12,6 +12,7 @@ from wsd_core.corpus.datasets import registry
 from wsd_core.corpus.datasets.catalogue import DATASETS, Dataset
 from wsd_core.corpus.datasets.installing import checksum, fetch, import_dataset
 from wsd_core.corpus.datasets.load import load_corpus
+from wsd_core.corpus.formats.senseval import FORMAT as SENSEVAL
 from wsd_core.errors import WsdError
 
 
@@ -35,12 +36,12 @@ def tiny(write, senseval, tmp_path, monkeypatch):
         "a.key": "año.n 3 y\n".encode("latin-1"),
     }
     packed = [("t.gz", "gunzip", gzip.compress), ("x+y/a b", "none", bytes), ("k.zip!inner/key", "unzip", zipped)]
-    rows = [registry.Source._fields]
+    rows = [registry.Pinned._fields]
     for (name, content), (remote, transform, pack) in zip(contents.items(), packed, strict=True):
         copy = write(f"mirror/owner/repo/c0/{remote.partition('!')[0]}", pack(content)).read_bytes()
         rows.append((f"tiny/{name}", checksum(content), "owner/repo", "c0", remote, transform, checksum(copy)))
     monkeypatch.setattr(registry, "SOURCES", write("sources.tsv", "\n".join(map("\t".join, rows))))
-    dataset = Dataset("tiny", "Tiny", "its makers", "tiny", "senseval", tuple(contents), (2, 1), "es", "latin-1")
+    dataset = Dataset("tiny", "Tiny", "its makers", "tiny", SENSEVAL, tuple(contents), (2, 1), "es", "latin-1")
     monkeypatch.setitem(DATASETS, "tiny", dataset)
     monkeypatch.setenv("WSD_DATA", str(tmp_path / "data"))
     return contents

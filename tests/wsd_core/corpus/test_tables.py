@@ -95,7 +95,7 @@ def test_russe(write):
     ("name", "content", "message"),
     [
         ("a.csv", "word,sentence\nbank,t\n", "no column is named text or lemmas"),
-        ("a.csv", "text\nt\n", "line 2: the row has no `word`"),
+        ("a.csv", "text\nt\n", "marks no target word.*column `word`"),
         ("a.csv", "word,text,Text\nbank,t,u\n", "line 1: two columns are named text"),
         ("a.csv", 'word,text\nbank,"a\nb"\nbank,one, two\n', "line 4: has 3 cells under 2"),
         ("a.csv", 'word,text\nbank,"open\nbank,t\n', "line 2: the quotes do not pair up"),

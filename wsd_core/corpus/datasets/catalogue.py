@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from wsd_core.corpus.formats import Format
+from wsd_core.corpus.formats import coarsewsd, semeval, senseval, table
+from wsd_core.corpus.formats.reading import Format
 
 
 class Dataset(NamedTuple):
@@ -17,18 +18,20 @@ class Dataset(NamedTuple):
     """Training and test instances as published; a corpus without a split has them all as training ones."""
     language: str = "en"
     encoding: str = "utf-8"
+    beside: tuple[str, ...] = ()
+    """The files that its reader finds by itself."""
 
 
 def _one_word(word: str, count: int, credit: str) -> Dataset:
     title = f"The `{word}` corpus, POS-tagged"
     credit += "; in Senseval format by Ted Pedersen, as distributed with NLTK"
-    return Dataset(word, title, credit, "line-hard-serve-interest", "senseval", (f"{word}.pos",), (count, 0))
+    return Dataset(word, title, credit, "line-hard-serve-interest", senseval.FORMAT, (f"{word}.pos",), (count, 0))
 
 
 def _sample(name: str) -> Dataset:
     title = f"The bundled sample's {name} nouns"
     return Dataset(
-        f"sample-{name}", title, "model-written and model-labelled", "", "delimited", (f"{name}.tsv",), (132, 66)
+        f"sample-{name}", title, "model-written and model-labelled", "", table.FORMAT, (f"{name}.tsv",), (132, 66)
     )
 
 
@@ -38,7 +41,7 @@ _ROWS = (
         title="Senseval-2 English lexical sample",
         credit="the Senseval-2 organisers and their annotators",
         folder="senseval2-english-ls",
-        format="senseval",
+        format=senseval.FORMAT,
         patterns=("eng-lex-sample.training.xml", "eng-lex-sample.evaluation.xml", "key.sorted"),
         counts=(8611, 4328),
         encoding="latin-1",
@@ -48,7 +51,7 @@ _ROWS = (
         title="Senseval-3 English lexical sample",
         credit="the Senseval-3 organisers and their annotators",
         folder="senseval3-english-ls",
-        format="senseval",
+        format=senseval.FORMAT,
         patterns=("EnglishLS.train", "EnglishLS.test", "EnglishLS.test.key"),
         counts=(7860, 3944),
         encoding="latin-1",
@@ -58,7 +61,7 @@ _ROWS = (
         title="Senseval-2 Spanish lexical sample",
         credit="the Senseval-2 organisers and their annotators",
         folder="senseval2-spanish-ls",
-        format="senseval",
+        format=senseval.FORMAT,
         patterns=("training.xml", "test.xml", "key"),
         counts=(4480, 2225),
         language="es",
@@ -73,7 +76,7 @@ _ROWS = (
         title="SemEval-2010 task 14, sense induction",
         credit="the SemEval-2010 organisers and their annotators",
         folder="semeval2010-task14",
-        format="semeval",
+        format=semeval.FORMAT,
         patterns=("test_data/*.xml", "unsup_eval/keys/all.key"),
         counts=(0, 8915),
     ),
@@ -82,7 +85,7 @@ _ROWS = (
         title="RUSSE 2018 sense induction, wiki-wiki",
         credit="the RUSSE 2018 organisers and their annotators",
         folder="russe2018",
-        format="delimited",
+        format=table.FORMAT,
         patterns=("wiki-wiki/train.csv",),
         counts=(439, 0),
         language="ru",
@@ -92,8 +95,9 @@ _ROWS = (
         title="CoarseWSD-20, `bank` and `java`",
         credit="the CoarseWSD-20 authors and Wikipedia's editors",
         folder="coarsewsd20",
-        format="coarsewsd",
-        patterns=("*.data.txt", "*.gold.txt", "*/classes_map.txt"),
+        format=coarsewsd.FORMAT,
+        patterns=("*.data.txt",),
+        beside=("*.gold.txt", "*/classes_map.txt"),
         counts=(5611, 2384),
     ),
     _sample("tune"),

@@ -19,10 +19,11 @@ from urllib.request import urlopen
 
 from wsd_core.corpus.datasets import registry
 from wsd_core.corpus.datasets.catalogue import Dataset
-from wsd_core.corpus.datasets.registry import Source
+from wsd_core.corpus.datasets.registry import Pinned
 from wsd_core.corpus.decoding import read_text
 from wsd_core.corpus.formats import format_of
-from wsd_core.corpus.formats.layout import is_key, split_named, visible_files
+from wsd_core.corpus.formats.reading import Source
+from wsd_core.corpus.layout import corpus_files, is_key, split_named
 from wsd_core.errors import WsdError
 from wsd_core.files import replacing
 
@@ -44,7 +45,7 @@ def check_counts(dataset: Dataset, folder: Path) -> None:
         )
 
 
-def wanted_sources(dataset: Dataset) -> list[Source]:
+def wanted_sources(dataset: Dataset) -> list[Pinned]:
     """The files that are missing. If the dataset fails its check, also those unlike the pinned copies."""
     root = registry.data_folder()
     sources = registry.sources_of(dataset)
@@ -62,7 +63,7 @@ def wanted_sources(dataset: Dataset) -> list[Source]:
     return missing
 
 
-def install(dataset: Dataset, contents: dict[Source, bytes]) -> Path:
+def install(dataset: Dataset, contents: dict[Pinned, bytes]) -> Path:
     """Write files that have all arrived and been checked, and return the dataset's folder."""
     for source, content in contents.items():
         path = registry.data_folder() / source.path
@@ -80,7 +81,17 @@ _TIMEOUT_SECONDS = 30
 
 
 def fetch(names: Iterable[str] = registry.DEFAULT_NAMES) -> list[Path]:
-    """Download what these datasets lack into `$WSD_DATA`, and return their folders."""
+    """Download the files that registered datasets lack into `$WSD_DATA`, and check them.
+
+    Args:
+        names: The datasets, as `list_datasets` names them. One that is already installed is left alone.
+
+    Returns:
+        Each dataset's folder.
+
+    >>> [folder.name for folder in fetch(["sample-tune"])]
+    ['sample']
+    """
     datasets = [registry.find(name.partition(":")[0]) for name in ([names] if isinstance(names, str) else names)]
     # One archive may hold several files.
     download = cache(_download)
@@ -95,7 +106,7 @@ def fetch(names: Iterable[str] = registry.DEFAULT_NAMES) -> list[Path]:
     return folders
 
 
-def _address(source: Source) -> str:
+def _address(source: Pinned) -> str:
     host = os.environ.get("WSD_DATA_MIRROR", _HOST).rstrip("/")
     return f"{host}/{source.repo}/{source.commit}/{quote(source.repo_path.partition('!')[0])}"
 
@@ -114,7 +125,7 @@ def _download(address: str, sha256: str) -> bytes:
     return content
 
 
-def _unpacked(source: Source, content: bytes) -> bytes:
+def _unpacked(source: Pinned, content: bytes) -> bytes:
     if source.transform == "gunzip":
         return gzip.decompress(content)
     if source.transform == "unzip":
@@ -123,13 +134,25 @@ def _unpacked(source: Source, content: bytes) -> bytes:
 
 
 def import_dataset(name: str, folder: Path | str) -> Path:
-    """Find a dataset's files at any depth under `folder`, check their counts, and copy them to `$WSD_DATA`."""
+    """Install a registered dataset from your own copy. Nothing is copied unless its counts are the published ones.
+
+    Args:
+        name: The dataset, such as "s2ls".
+        folder: Where its archives were unpacked. Its files may lie at any depth.
+
+    Returns:
+        The dataset's folder under `$WSD_DATA`.
+
+    >>> import_dataset("s2ls", "no-such-folder")
+    Traceback (most recent call last):
+    wsd_core.errors.WsdError: no-such-folder: is no folder. Unpack the archives into one, and name that.
+    """
     dataset, folder = registry.find(name), Path(folder).expanduser()
     if not dataset.folder:
         raise WsdError(f"{name} comes with the package, so there is nothing to import.")
     if not folder.is_dir():
         raise WsdError(f"{folder}: is no folder. Unpack the archives into one, and name that.")
-    files, root = visible_files(folder), registry.data_folder()
+    files, root = corpus_files(folder), registry.data_folder()
     needed = registry.files_of(dataset, registry.folder_of(dataset))
     contents = {}
     for source in registry.sources_of(dataset):
@@ -148,24 +171,25 @@ def import_dataset(name: str, folder: Path | str) -> Path:
     return install(dataset, {source: contents[source] for source in wanted_sources(dataset) if source in contents})
 
 
-def _plays_part(path: Path, folder: Path, source: Source, dataset: Dataset) -> bool:
-    """Whether a file of another name could be a Senseval dataset's training file, test file or key."""
+def _plays_part(path: Path, folder: Path, source: Pinned, dataset: Dataset) -> bool:
+    """Whether a file of another name could be the dataset's key, or its one training or test file."""
     split, wanted = split_named(path.relative_to(folder)), split_named(Path(source.path))
     if is_key(Path(source.path)):
         return is_key(path) and split != "train"
+    is_only_one = not any("*" in pattern for pattern in dataset.patterns)
     with suppress(WsdError):
-        return split is not None and split == wanted and format_of(path) == dataset.format == "senseval"
+        return is_only_one and split is not None and split == wanted and format_of(Source(path)) is dataset.format
     return False
 
 
-def _likeness(path: Path, source: Source) -> tuple[bool, float]:
+def _likeness(path: Path, source: Pinned) -> tuple[bool, float]:
     """An archive of several tasks has a `key` in each task's folder."""
     tail = "/".join(path.parts[-3:])
     similarity = max(SequenceMatcher(a=tail, b=known).ratio() for known in (source.path, source.repo_path))
     return checksum(path.read_bytes()) == source.sha256, similarity
 
 
-def _content(path: Path, source: Source, dataset: Dataset) -> bytes:
+def _content(path: Path, source: Pinned, dataset: Dataset) -> bytes:
     """The pinned file as it is; any other in the encoding that the dataset is read with."""
     content = path.read_bytes()
     if checksum(content) == source.sha256:
@@ -173,7 +197,7 @@ def _content(path: Path, source: Source, dataset: Dataset) -> bytes:
     return read_text(path, compose=False).encode(dataset.encoding, "xmlcharrefreplace")
 
 
-def _check(dataset: Dataset, contents: dict[Source, bytes], origin: Path) -> None:
+def _check(dataset: Dataset, contents: dict[Pinned, bytes], origin: Path) -> None:
     with TemporaryDirectory() as scratch:
         for source, content in contents.items():
             path = Path(scratch, source.path)

@@ -1,23 +1,22 @@
 """From a name, a path or a DataFrame to a corpus."""
 
+import random
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wsd_core.corpus import limits
+from wsd_core.corpus.assembly import Assembly, Identities, assemble, check_marked
 from wsd_core.corpus.datasets import registry
 from wsd_core.corpus.datasets.catalogue import DATASETS
 from wsd_core.corpus.decoding import read_text
-from wsd_core.corpus.formats import format_of, read_file
-from wsd_core.corpus.formats.assembly import Assembly, Identities, assemble
-from wsd_core.corpus.formats.layout import file_layout, folder_layout
-from wsd_core.corpus.formats.rows import frame_rows
-from wsd_core.corpus.formats.tabular import read_table
+from wsd_core.corpus.formats import format_of, read_file, table
+from wsd_core.corpus.formats.reading import Source
+from wsd_core.corpus.layout import file_layout, folder_layout
 from wsd_core.corpus.model import Corpus, Instance
-from wsd_core.corpus.splitting import settle_splits
 from wsd_core.errors import WsdError, alternatives
 from wsd_core.garbage import collector_paused
 
@@ -37,8 +36,15 @@ def load_corpus(
 ) -> Corpus:
     """Read a registered dataset, a folder, a file or a DataFrame.
 
-    A suffix `:n`, `:v` or `:a` keeps the target words of that part of speech. A tagged corpus without a
-    test split gets one, drawn with `seed`, and says so in its notes.
+    Args:
+        source: What to read. After a name or a path, `:n`, `:v` or `:a` keeps the words of that part of speech.
+        language: An ISO code, in place of the one that the corpus gives. The default is English.
+        encoding: The files' encoding, in place of the one that is detected.
+        stopwords: A file of words, in place of the language's stop list.
+        seed: For the test split that is drawn where a tagged corpus has none.
+
+    Returns:
+        The corpus. Its `notes` tell of each choice that reading made, such as that split.
 
     >>> load_corpus("sample-tune:n")
     <Corpus sample-tune:n: 198 instances, language en>
@@ -62,13 +68,14 @@ def read_instances(
 
     `word` is the target where the file names none. `targets` are the lemmas to find in a CoNLL-U file.
     """
-    kind = None if str(path) == "-" else format_of(Path(path), encoding)
+    source = Source(Path(path), encoding, text_column, word, targets=targets)
+    kind = None if str(path) == "-" else format_of(source)
     if kind is None:
         return None
     with collector_paused():
-        return read_file(
-            Path(path), kind, encoding=encoding, text_column=text_column, word=word, targets=targets
-        ).instances
+        reading = read_file(source, kind)
+    check_marked(source.path, reading)
+    return list(reading.instances)
 
 
 def read_stopwords(path: Path | str, encoding: str | None = None) -> frozenset[str]:
@@ -87,7 +94,7 @@ def _read(source: str | Path | DataFrame, encoding: str | None, seed: int) -> Co
         hint = "A suffix such as :n needs words named like bank.n." if _SUFFIXED.fullmatch(name) else "Is it empty?"
         raise WsdError(f"{name}: has no instances. {hint}")
     limits.check_context_count(name, *counts.most_common(1)[0])
-    instances, notes = settle_splits(assembly.instances, assembly.has_split, seed)
+    instances, notes = _settle_splits(assembly.instances, assembly.has_split, seed)
     notes = [f"{name}: {note}" for note in assembly.notes + notes + _near_twins(counts)]
     return Corpus(name, tuple(instances), assembly.language or "en", notes=tuple(notes))
 
@@ -105,9 +112,11 @@ def _near_twins(words: Iterable[str]) -> list[str]:
 def _read_frame(frame: DataFrame) -> Assembly:
     if not hasattr(frame, "columns"):
         raise WsdError(f"A corpus is a name, a path or a DataFrame, but this is a {type(frame).__name__}.")
-    reading = read_table("DataFrame", frame_rows(frame))
+    source = Source(Path("DataFrame"), frame=frame)
+    reading = read_file(source, format_of(source) or table.FORMAT)
+    check_marked(source.path, reading)
     Identities().add(reading)
-    return Assembly(reading.instances, reading.has_split, reading.language, [])
+    return Assembly(list(reading.instances), reading.has_split, reading.language, [])
 
 
 def _read_named(source: str | Path, encoding: str | None) -> Assembly:
@@ -121,3 +130,42 @@ def _read_named(source: str | Path, encoding: str | None) -> Assembly:
     if name.rpartition(":")[0] in DATASETS:
         raise WsdError(f"{name}: the suffix is no part of speech. Use :n, :v or :a.")
     raise WsdError(f"{name}: no such file, folder or dataset. {alternatives(name, DATASETS)}")
+
+
+def _settle_splits(instances: list[Instance], has_split: bool, seed: int) -> tuple[list[Instance], list[str]]:
+    """The instances with their final splits, and a note on each choice that we made."""
+    notes = []
+    if not has_split and any(instance.senses for instance in instances):
+        instances = _stratified(instances, seed)
+        notes.append(
+            "it has no test split, so a third of each sense's instances were drawn for testing "
+            f"(stratified, seed {seed})."
+        )
+    tagged_splits = {instance.split for instance in instances if instance.senses}
+    untagged = {
+        index
+        for index, instance in enumerate(instances)
+        if not instance.senses and instance.split != "base" and instance.split in tagged_splits
+    }
+    if untagged:
+        first = instances[min(untagged)].id
+        notes.append(f"instances without a tag serve as base text only: {len(untagged):,}, such as {first}.")
+        instances = [
+            instance._replace(split="base") if index in untagged else instance
+            for index, instance in enumerate(instances)
+        ]
+    if "test" not in tagged_splits:
+        notes.append("no test instance has a tag, so nothing can be scored. Is its key missing?")
+    return instances, notes
+
+
+def _stratified(instances: list[Instance], seed: int) -> list[Instance]:
+    """Two for training to one for testing, as in Senseval. A word's draw does not depend on other words."""
+    strata: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for index, instance in enumerate(instances):
+        if instance.senses:
+            strata[instance.word, instance.senses[0]].append(index)
+    drawn: set[int] = set()
+    for (word, sense), members in strata.items():
+        drawn.update(random.Random(f"{seed} {word} {sense}").sample(members, round(len(members) / 3)))
+    return [instance._replace(split="test" if index in drawn else "train") for index, instance in enumerate(instances)]

@@ -6,9 +6,9 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from wsd_core.corpus.assembly import Assembly, assemble
 from wsd_core.corpus.datasets.catalogue import DATASETS, Dataset
-from wsd_core.corpus.formats.assembly import Assembly, assemble
-from wsd_core.corpus.formats.layout import arrange, is_key
+from wsd_core.corpus.layout import arrange, is_key
 from wsd_core.errors import WsdError, alternatives
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ SOURCES = _HERE / "sources.tsv"
 DEFAULT_NAMES = ("s2ls", "s3ls")
 
 
-class Source(NamedTuple):
+class Pinned(NamedTuple):
     """A file under the data folder, and its pinned public copy."""
 
     path: str
@@ -49,19 +49,19 @@ def folder_of(dataset: Dataset) -> Path:
     return data_folder() / dataset.folder if dataset.folder else _HERE / "sample"
 
 
-def sources_of(dataset: Dataset) -> list[Source]:
+def sources_of(dataset: Dataset) -> list[Pinned]:
     """Every file of its folder: those that loading needs, and others such as the sensemap."""
     with SOURCES.open(encoding="utf-8") as file:
         rows = csv.DictReader(file, delimiter="\t")
-        return [Source(**row) for row in rows if row["path"].partition("/")[0] == dataset.folder]
+        return [Pinned(**row) for row in rows if row["path"].partition("/")[0] == dataset.folder]
 
 
-def files_of(dataset: Dataset, folder: Path) -> list[Path]:
+def files_of(dataset: Dataset, folder: Path, *, beside: bool = True) -> list[Path]:
     """The files that loading it needs, whether they are there or not."""
     names = [source.path.partition("/")[2] for source in sources_of(dataset)]
     return [
         folder / name
-        for pattern in dataset.patterns
+        for pattern in dataset.patterns + dataset.beside * beside
         for name in (fnmatch.filter(names, pattern) if "*" in pattern else [pattern])
     ]
 
@@ -81,8 +81,7 @@ def read(dataset: Dataset, pos: str | None = None, folder: Path | None = None) -
     if missing := [path for path in files if not path.is_file()]:
         state = f"not installed in {folder}" if missing == files else f"only half there: {missing[0]} is missing"
         raise WsdError(f"{dataset.name} is {state}. Run {command}, or use `wsd data import`.")
-    # CoarseWSD's reader finds the files beside its text by itself.
-    listed = [path for path in files if dataset.format != "coarsewsd" or path.name.endswith(".data.txt")]
+    listed = files_of(dataset, folder, beside=False)
     layout = arrange(folder, {path: None if is_key(path) else dataset.format for path in listed})
     assembly = assemble(layout, dataset.encoding, pos)
     if untagged := [instance.id for instance in assembly.instances if not instance.senses]:
@@ -94,7 +93,15 @@ def read(dataset: Dataset, pos: str | None = None, folder: Path | None = None) -
 
 
 def list_datasets() -> DataFrame:
-    """A row per registered dataset: whether it is installed, its size as published, and whose it is."""
+    """List the registered datasets.
+
+    Returns:
+        A row per dataset: its `name`, whether it is installed (`status`), its `language`, its published numbers
+        of `train` and `test` instances, its `title`, and whose work it is (`credit`).
+
+    >>> list_datasets().set_index("name").loc["sample-tune", "status"]
+    'installed'
+    """
     import pandas as pd
 
     rows = [(row.name, status(row.name), row.language, *row.counts, row.title, row.credit) for row in DATASETS.values()]

@@ -3,12 +3,11 @@
 import json
 import re
 import unicodedata
-from collections.abc import Sequence
 from contextlib import suppress
 from operator import index
 
 from wsd_core.corpus.formats.reading import Malformed
-from wsd_core.corpus.model import TaggedToken
+from wsd_core.text.tags import TaggedToken
 
 _QUOTED = r"""'([^']*)'|"([^"]*)\""""
 _PYTHON_LIST = re.compile(rf"[\[(]\s*(?:(?:{_QUOTED})[\s,]*)*[\])]")
@@ -48,14 +47,6 @@ def as_list(cell: object) -> tuple[str, ...] | None:
     if isinstance(cell, list | tuple):
         return tuple(filter(None, map(as_name, cell)))
     return None
-
-
-def list_cell(items: Sequence[str], *, plain: bool) -> str:
-    """Items separated by spaces if `plain` allows it and they would read back so; else a JSON list."""
-    spaced = " ".join(items)
-    if plain and spaced.split() == list(items) and as_list(spaced) is None:
-        return spaced
-    return json.dumps(items, ensure_ascii=False)
 
 
 _OFFSET = re.compile(r"(\d{1,9})(?:\.0+)?")

@@ -4,13 +4,14 @@ import json
 from pathlib import Path
 
 from wsd_core.corpus.decoding import read_text
-from wsd_core.corpus.formats.reading import Reading
+from wsd_core.corpus.formats.reading import Format, Reading, Source
 from wsd_core.corpus.model import Instance
 from wsd_core.errors import WsdError
 
 
-def read_coarsewsd(path: Path, encoding: str | None) -> Reading:
+def _read(source: Source) -> Reading:
     """A line of data is the target's token number, a tab and the text. The gold file has a tag a line."""
+    path, encoding = source.path, source.encoding
     word, part = path.resolve().parent.name, path.name.partition(".")[0]
     lines = _lines(path, encoding)
     instances: list[Instance] = []
@@ -51,3 +52,6 @@ def _class_names(path: Path, encoding: str | None) -> dict[str, str]:
         return {number: str(name) for number, name in json.loads(read_text(path, encoding)).items()}
     except ValueError, AttributeError, RecursionError:
         raise WsdError(f'{path}: is no JSON object. Write it as {{"0": "NAME", ...}}.') from None
+
+
+FORMAT = Format("CoarseWSD", lambda source: source.is_named(".data.txt"), _read)

@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import groupby, starmap
 from pathlib import Path
 from typing import NamedTuple
 
-from wsd_core.corpus.formats.reading import Reading, joined_tokens, lines_of
+from wsd_core.corpus.decoding import lines_of
+from wsd_core.corpus.formats.reading import Format, Passage, Reading, Source, joined_tokens
 from wsd_core.corpus.keys import key_word
 from wsd_core.corpus.limits import check_context_count
-from wsd_core.corpus.model import Instance, lemma_and_pos
+from wsd_core.corpus.model import Instance
 from wsd_core.errors import WsdError
+from wsd_core.text.tags import lemma_and_pos
 
 _POS_LETTERS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 _POS_LETTERS |= {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
@@ -36,24 +38,23 @@ class _Sentence(NamedTuple):
     tokens: list[_Token]
 
 
-def read_conllu(path: Path, text: str, targets: Collection[str] = (), word: str | None = None) -> Reading:
+def _read(source: Source) -> Reading:
     """An instance for each token whose lemma is among `targets`, or else for each that has a `Sense`.
 
     Where neither marks any, every context is an instance of `word`, as in a table without that column.
     """
-    contexts = list(_contexts(_sentences(path, text)))
+    path, targets, word = source.path, source.targets, source.word
+    contexts = list(_contexts(_sentences(path, source.text())))
     wanted = {lemma_and_pos(target.lower()): target for target in targets}
     is_marked = bool(targets) or any(token.sense is not None for _, tokens in contexts for token in tokens)
-    if not is_marked and word is None:
-        raise WsdError(f"{path}: no token is marked as a target. Write Sense=NAME in its last column.")
     instances, lines = [], []
     counts: Counter[str] = Counter()
     for document, tokens in contexts:
         found = _targets(tokens, wanted) if is_marked or word is None else [(None, word)]
         if not found:
             continue
-        _, forms, lemmas, tags, _ = zip(*tokens, strict=True)
-        context, tagged = joined_tokens(forms, tags, lemmas)
+        context, _, tagged, *_ = _passage(document, tokens)
+        assert tagged
         for index, target in found:
             counts[target] += 1
             check_context_count(path, target, counts[target])
@@ -65,7 +66,13 @@ def read_conllu(path: Path, text: str, targets: Collection[str] = (), word: str 
                 Instance(name, target, context, "train" if senses else "test", senses, head, document, tokens=tagged)
             )
             lines.append(token.line)
-    return Reading(instances, lambda index: f"{path}, line {lines[index]}")
+    return Reading(instances, lambda index: f"{path}, line {lines[index]}", passages=starmap(_passage, contexts))
+
+
+def _passage(document: str | None, tokens: list[_Token]) -> Passage:
+    lines, forms, lemmas, tags, _ = zip(*tokens, strict=True)
+    text, tagged = joined_tokens(forms, tags, lemmas)
+    return Passage(text, lines[0], tagged, document)
 
 
 def _targets(tokens: list[_Token], wanted: dict[tuple[str, str | None], str]) -> list[tuple[int | None, str]]:
@@ -117,3 +124,6 @@ def _token(line: int, fields: list[str]) -> _Token:
     tag = universal if universal != "_" else specific if specific != "_" else "X"
     sense = _SENSE.search(fields[9])
     return _Token(line, form, None if lemma == "_" else lemma, tag, sense[1] if sense else None)
+
+
+FORMAT = Format("CoNLL-U", lambda source: source.is_named(".conllu"), _read)

@@ -11,7 +11,6 @@ from functools import lru_cache
 from html.entities import html5
 from pathlib import Path
 
-from wsd_core.corpus.formats.reading import line_at
 from wsd_core.errors import WsdError
 
 _GREEK_NAMES = "a b g d e z ee th i k l m n x o p r sf s t u ph kh ps oh"
@@ -28,6 +27,10 @@ VALUE = r"""\s*=\s*["']?((?<=")[^"]*|(?<=')[^']*|[^\s"'>]*?(?=\s|/?>|$))"""
 """An attribute's value: in either kind of quotes, or in none."""
 _ATTRIBUTE = re.compile(rf"\s([\w:.-]+){VALUE}")
 _UNPARSED = re.compile(r"<!(?:--.*?(-->|\Z)|\[CDATA\[(.*?)(\]\]>|\Z))", re.DOTALL)
+
+
+def place(path: Path, markup: str, position: int) -> str:
+    return f"{path}, line {markup.count('\n', 0, position) + 1}"
 
 
 def plain_text(markup: str) -> str:
@@ -81,7 +84,6 @@ def without_comments(path: Path, markup: str) -> str:
             return "\n" * section[0].count("\n")
         if section[3]:
             return section[2].replace("&", "&amp;").replace("<", "&lt;")
-        line = line_at(markup, section.start())
-        raise WsdError(f"{path}, line {line}: a comment or CDATA section is never closed. Close it.")
+        raise WsdError(f"{place(path, markup, section.start())}: a comment or CDATA section is never closed. Close it.")
 
     return _UNPARSED.sub(parsed, markup)

@@ -1,16 +1,19 @@
-"""Senseval lexical-sample files, plain or tagged with `<wf pos=...>`."""
+"""Senseval lexical-sample files, plain or tagged with `<wf pos=...>`. They are written well-formed, with a key."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import repeat
 from pathlib import Path
 
-from wsd_core.corpus.formats.markup import VALUE, attributes, plain_text, unescape, without_comments
-from wsd_core.corpus.formats.reading import Malformed, Reading, has_pos, joined_tokens, line_at
+from wsd_core.corpus.formats.markup import VALUE, attributes, place, plain_text, unescape, without_comments
+from wsd_core.corpus.formats.reading import Format, Malformed, Reading, Source, Writer, has_pos, joined_tokens
+from wsd_core.corpus.keys import KeyLine, write_key
 from wsd_core.corpus.limits import check_context_count
-from wsd_core.corpus.model import SPLITS, Instance, TaggedToken
+from wsd_core.corpus.model import SPLITS, Corpus, Instance
 from wsd_core.errors import WsdError
+from wsd_core.text.tags import TaggedToken
 
 _CORPUS = re.compile(r"<corpus\b([^<>]*)>")
 _LEXELT = re.compile(r"<lexelt\b([^<>]*)>")
@@ -31,15 +34,20 @@ _LANGUAGES = {
     "swedish": "sv",
 }
 
-Context = tuple[str, tuple[int, int], tuple[TaggedToken, ...] | None]
+type _Context = tuple[str, tuple[int, int], tuple[TaggedToken, ...] | None]
 
 
-def read_senseval(path: Path, markup: str, pos: str | None = None) -> Reading:
+def _recognise(source: Source) -> bool:
+    start = source.start
+    return start.startswith("<") and "<instance" in start and ("<lexelt" in start or "<context" in start)
+
+
+def _read(source: Source) -> Reading:
     """Read the target words of one part of speech, or all of them."""
-    markup = without_comments(path, markup)
+    path, markup = source.path, without_comments(source.path, source.text())
     instances, starts = [], []
     has_split = False
-    for word, start, end in _elements(path, markup, pos):
+    for word, start, end in _elements(path, markup, source.pos):
         tag, _, content = markup[start:end].partition(">")
         names = attributes(tag)
         has_split = has_split or "split" in names
@@ -47,11 +55,9 @@ def read_senseval(path: Path, markup: str, pos: str | None = None) -> Reading:
             instances.append(_instance(word, names, content))
         except Malformed as fault:
             name = f"instance {names['id']}" if names.get("id") else "an instance"
-            raise WsdError(f"{path}, line {line_at(markup, start)}: {name} {fault}") from None
+            raise WsdError(f"{place(path, markup, start)}: {name} {fault}") from None
         starts.append(start)
-    return Reading(
-        instances, lambda index: f"{path}, line {line_at(markup, starts[index])}", has_split, _language(markup)
-    )
+    return Reading(instances, lambda index: place(path, markup, starts[index]), has_split, _language(markup))
 
 
 def _language(markup: str) -> str | None:
@@ -64,7 +70,7 @@ def _elements(path: Path, markup: str, pos: str | None) -> Iterator[tuple[str, i
     """Each wanted instance's word, and its span up to the next instance."""
 
     def fault(position: int, message: str) -> WsdError:
-        return WsdError(f"{path}, line {line_at(markup, position)}: {message}")
+        return WsdError(f"{place(path, markup, position)}: {message}")
 
     lexelts = list(_LEXELT.finditer(markup))
     bounds = [*(lexelt.start() for lexelt in lexelts), len(markup)]
@@ -124,7 +130,7 @@ def _document(source: str | None) -> str | None:
     return numbered[1] if numbered else source
 
 
-def _context(markup: str) -> Context:
+def _context(markup: str) -> _Context:
     """The text, the first <head>'s span in it, and the tagged tokens if there are any."""
     opening = _HEAD.search(markup)
     if not opening:
@@ -144,7 +150,7 @@ def _context(markup: str) -> Context:
     return f"{before}{target}{gap}{after}", (start, start + len(target.strip())), None
 
 
-def _tagged_context(before: str, target: str, after: str) -> Context:
+def _tagged_context(before: str, target: str, after: str) -> _Context:
     words = _words(before)
     first = len(words)
     words += _words(target)
@@ -168,3 +174,88 @@ def _words(markup: str) -> list[tuple[str, str]]:
 def _tag_and_lemma(description: str) -> tuple[str, str | None]:
     names = attributes(description)
     return names.get("pos", "X"), names.get("lemma")
+
+
+_NAMED = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
+_ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# `[` could start a tag of the `[p]` kind.
+_IN_TEXT = re.compile(r"[&<>\[]")
+_IN_ATTRIBUTE = re.compile(r'[&<>"\t\n]')
+
+
+def _write(corpus: Corpus, paths: Sequence[Path], lemmas: bool) -> None:
+    """Training tags stand in the XML, and each instance's `split` in an attribute."""
+    path, key = paths
+    words: dict[str, list[Instance]] = defaultdict(list)
+    for instance in _with_heads(corpus):
+        words[instance.word].append(instance)
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<corpus{_written(lang=corpus.language)}>\n')
+        for word, instances in words.items():
+            file.write(f"<lexelt{_written(item=word)}>\n")
+            file.writelines(map(_element, instances))
+            file.write("</lexelt>\n")
+        file.write("</corpus>\n")
+    tested = [instance for instance in corpus.instances if instance.split == "test" and instance.senses]
+    write_key(key, [KeyLine(instance.word, instance.id, instance.senses) for instance in tested])
+
+
+def _with_heads(corpus: Corpus) -> Sequence[Instance]:
+    """The format needs every target marked, so the analyser looks for those that are not."""
+    if all(instance.head for instance in corpus.instances):
+        return corpus.instances
+    from wsd_core.corpus.analysed import target_spans
+
+    spans = zip(corpus.instances, target_spans(corpus), strict=True)
+    return [instance._replace(head=instance.head or span) for instance, span in spans]
+
+
+def _element(instance: Instance) -> str:
+    tags = () if instance.split == "test" else instance.senses
+    return "".join(
+        [
+            f"<instance{_written(id=instance.id, docsrc=instance.document, split=instance.split)}>\n",
+            *(f"<answer{_written(instance=instance.id, senseid=tag)}/>\n" for tag in tags),
+            f"<context>\n{_marked_up(instance)}\n</context>\n</instance>\n",
+        ]
+    )
+
+
+def _marked_up(instance: Instance) -> str:
+    text = instance.text
+    if instance.head is None:
+        raise WsdError(
+            f"Instance {instance.id} has no {instance.word} in its text, and Senseval XML must mark one. "
+            "Give its `target_start` and `target_end`, or export a table."
+        )
+    start, end = instance.head
+    if instance.tokens is None:
+        before, target, after = (_escaped(part, _IN_TEXT) for part in (text[:start], text[start:end], text[end:]))
+        # The reader trims a context, and parts a letter from </head>. It leaves a reference alone.
+        before = re.sub(r"\A\s", _reference, before)
+        after = re.sub(r"\A\w|\s\Z", _reference, after)
+        return f"{before}<head>{target}</head>{after}"
+    words = []
+    for token in instance.tokens:
+        form = _escaped(text[token.start : token.end], _IN_TEXT)
+        word = f"<wf{_written(pos=token.tag, lemma=token.lemma)}>{form}</wf>"
+        words.append(
+            "<head>" * (token.start <= start < token.end) + word + "</head>" * (token.start < end <= token.end)
+        )
+    return " ".join(words)
+
+
+def _written(**values: str | None) -> str:
+    return "".join(f' {name}="{_escaped(value, _IN_ATTRIBUTE)}"' for name, value in values.items() if value is not None)
+
+
+def _escaped(text: str, special: re.Pattern[str]) -> str:
+    """XML cannot hold most control characters, even as references, so they become spaces."""
+    return special.sub(_reference, _ILLEGAL.sub(" ", text))
+
+
+def _reference(character: re.Match[str]) -> str:
+    return _NAMED.get(character[0]) or f"&#{ord(character[0])};"
+
+
+FORMAT = Format("Senseval", _recognise, _read, Writer((".xml",), _write, beside=(".key",)))

@@ -1,21 +1,21 @@
-"""CSV, TSV, JSON Lines and Parquet files, and DataFrames, as plain rows."""
+"""CSV, TSV, JSON Lines and Parquet: reading their rows, and the one writer of every table that users get."""
 
 import csv
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import islice, zip_longest
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from wsd_core.corpus import limits
-from wsd_core.corpus.formats.reading import lines_of
+from wsd_core.corpus.decoding import lines_of, read_start, read_text
 from wsd_core.errors import WsdError
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-Row = tuple[str, dict[str, object]]
+type Row = tuple[str, dict[str, object]]
 """Where a row stands, such as `line 7`, and its cells by column."""
 
 _DELIMITERS = "\t,;|"
@@ -28,12 +28,20 @@ def column_name(header: object) -> str:
     return "_".join(str(header).strip('\ufeff" ').lower().split())
 
 
-def defused(cell: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would run. `delimited_rows` takes it off again."""
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+def unpacked_name(path: Path) -> str:
+    return path.name.lower().removesuffix(".gz")
 
 
-def delimited_rows(path: Path | str, text: str, wanted: Collection[str]) -> Iterator[Row]:
+def file_rows(path: Path, encoding: str | None, wanted: Collection[str], *, only_start: bool = False) -> Iterator[Row]:
+    """The rows of a file, whose ending tells its kind. A header is known by one of the `wanted` columns."""
+    if unpacked_name(path).endswith(".parquet"):
+        return _numbered(_parquet_records(path))
+    text = read_start(path, encoding) if only_start else read_text(path, encoding, compose=False)
+    is_json = unpacked_name(path).endswith((".jsonl", ".ndjson"))
+    return _json_rows(path, text) if is_json else _delimited_rows(path, text, wanted)
+
+
+def _delimited_rows(path: Path, text: str, wanted: Collection[str]) -> Iterator[Row]:
     """The rows under the first line that names one of the `wanted` columns."""
     lines = lines_of(text)
     skipped, delimiter, names = _header(path, lines, wanted)
@@ -64,7 +72,7 @@ def delimited_rows(path: Path | str, text: str, wanted: Collection[str]) -> Iter
         ) from None
 
 
-def _header(path: Path | str, lines: Iterator[str], wanted: Collection[str]) -> tuple[int, str, list[str]]:
+def _header(path: Path, lines: Iterator[str], wanted: Collection[str]) -> tuple[int, str, list[str]]:
     """The header's line number, delimiter and column names."""
     first = ""
     for number, line in enumerate(islice(lines, _TITLE_LINES), 1):
@@ -95,7 +103,7 @@ def _has_bare_quotes(text: str, columns: int) -> bool:
     return '\t"' in unquoted or '\n"' in unquoted
 
 
-def json_rows(path: Path | str, text: str) -> Iterator[Row]:
+def _json_rows(path: Path, text: str) -> Iterator[Row]:
     for number, line in enumerate(lines_of(text), 1):
         if not line.strip():
             continue
@@ -108,10 +116,6 @@ def json_rows(path: Path | str, text: str) -> Iterator[Row]:
                 f"{path}, line {number}: {line.strip()[:60]!r} is no JSON object. Write one whole object a line."
             )
         yield f"line {number}", {column_name(name): cell for name, cell in record.items()}
-
-
-def parquet_rows(path: Path) -> Iterator[Row]:
-    return _numbered(_parquet_records(path))
 
 
 def _parquet_records(path: Path) -> Iterator[Mapping[object, object]]:
@@ -145,3 +149,42 @@ def frame_rows(frame: DataFrame) -> Iterator[Row]:
 def _numbered(records: Iterable[Mapping[object, object]]) -> Iterator[Row]:
     for number, record in enumerate(records, 1):
         yield f"row {number}", {column_name(name): cell for name, cell in record.items()}
+
+
+def write_delimited(table: DataFrame, file: Path | IO[str], separator: str = "\t") -> None:
+    """Write a table that is safe to open in a spreadsheet. A list in a cell is written as JSON."""
+    cells = table.rename(columns=defused)
+    for name in cells.select_dtypes(exclude=["number", "bool"]):
+        cells[name] = cells[name].astype(object).map(defused)
+    if separator == ",":
+        # Excel needs the byte-order mark. The quotes hide formulas from a spreadsheet that divides at semicolons.
+        cells.to_csv(file, index=False, quoting=csv.QUOTE_ALL, encoding="utf-8-sig")
+    else:
+        cells.to_csv(file, index=False, sep=separator)
+
+
+def defused(cell: object) -> object:
+    """Put an apostrophe before text that a spreadsheet would run. Reading takes it off again."""
+    if isinstance(cell, list | tuple):
+        return json.dumps(cell, ensure_ascii=False)
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+WRITERS: dict[str, Callable[[DataFrame, Path], object]] = {
+    ".csv": lambda table, path: write_delimited(table, path, ","),
+    ".tsv": write_delimited,
+    ".jsonl": lambda table, path: table.to_json(path, orient="records", lines=True, force_ascii=False),
+    ".parquet": lambda table, path: table.to_parquet(path, index=False),
+}
+DELIMITED = (".csv", ".tsv")
+ENDINGS = (*WRITERS, ".ndjson")
+
+
+def check_table_name(path: Path) -> None:
+    if path.suffix.lower() not in WRITERS:
+        raise WsdError(f"{path}: its ending names no format. Use {', '.join(WRITERS)}.")
+
+
+def write_table(table: DataFrame, path: Path) -> None:
+    """Write the format that the ending names. `path` is usually the scratch file of `wsd_core.files.writing`."""
+    WRITERS[path.suffix.lower()](table, path)

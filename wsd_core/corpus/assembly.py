@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wsd_core.corpus.formats import read_file
-from wsd_core.corpus.formats.layout import Layout
-from wsd_core.corpus.formats.reading import Reading, has_pos
+from wsd_core.corpus.formats.reading import Reading, Source, has_pos
 from wsd_core.corpus.keys import KeyLine, key_word, read_key
-from wsd_core.corpus.model import Instance, Split, lemma_and_pos
+from wsd_core.corpus.layout import Layout
+from wsd_core.corpus.model import Instance, Split
 from wsd_core.errors import WsdError
+from wsd_core.text.tags import lemma_and_pos
 
 
 class Assembly(NamedTuple):
@@ -26,7 +27,8 @@ def assemble(layout: Layout, encoding: str | None, pos: str | None) -> Assembly:
     keys = _Keys(layout, encoding)
     identities = Identities()
     for file in layout.data:
-        reading = read_file(file.path, file.format, encoding=encoding, pos=pos)
+        reading = read_file(Source(file.path, encoding, pos=pos), file.format)
+        check_marked(file.path, reading)
         words = {word for word in {instance.word for instance in reading.instances} if has_pos(word, pos)}
         named = None if reading.has_split else file.split
         placed = [
@@ -43,6 +45,14 @@ def assemble(layout: Layout, encoding: str | None, pos: str | None) -> Assembly:
     # Whatever the files are named, tags in the text beside tags from a key are a split.
     has_split = has_split or (keys.has_tagged_test and any(i.split == "train" for i in instances))
     return Assembly(instances, has_split, language, notes + ([] if pos else keys.notes()))
+
+
+def check_marked(path: Path, reading: Reading) -> None:
+    if reading.passages is not None and not reading.instances and any(reading.passages):
+        raise WsdError(
+            f"{path}: marks no target word. A table names it in a column `word`, and CoNLL-U with Sense=NAME in a "
+            "token's last column. To look for a word in running text, use `wsd induce`."
+        )
 
 
 class Identities:
