@@ -6,30 +6,21 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from sweep.reports.contenders import Contender, Source, line_up
 from sweep.reports.table import Table
-from wsd_core.arrays import Floats
 from wsd_core.errors import WsdError, alternatives
-from wsd_core.evaluation.clustering import CLUSTER_MEASURES
 from wsd_core.evaluation.gold import Gold
-from wsd_core.evaluation.semeval import measure_word
-from wsd_core.evaluation.sensemap import Credit, credit_at
-from wsd_core.evaluation.senseval import earned_by_lines
-from wsd_core.evaluation.significance import (
-    RESAMPLES,
-    bootstrap_interval,
-    holm,
-    paired_bootstrap,
-    ratio_of_sums,
-)
+from wsd_core.evaluation.measures import Measure, measure_named
+from wsd_core.evaluation.scorecard import Tally
+from wsd_core.evaluation.semeval import tally_clusters
+from wsd_core.evaluation.senseval import Credit, credit_at, tally_answers
+from wsd_core.evaluation.significance import RESAMPLES, holm, interval, paired_test
 
-MEASURES = ("recall", "precision", *CLUSTER_MEASURES)
 UNITS = ("instance", "word")
 DIFFERENCE = ("difference", "low", "high", "p")
-"""The columns that hold the result of `paired_bootstrap`."""
+"""The columns that hold the result of `paired_test`."""
 
 
 def difference_table(frame: pd.DataFrame, scores: Sequence[str] = ()) -> Table:
@@ -94,41 +85,59 @@ def compare(
     seed: int = 0,
     encoding: str | None = None,
 ) -> Comparison:
-    """Test every pair of runs (their tuned settings) and answer files by the paired bootstrap.
+    """Test whether systems differ, pair by pair, with a paired bootstrap.
 
-    `RUN:mfs` and `RUN:default` name a run's baselines. Answer files need a `key`, or a run to take the gold
-    senses from. `by` is what gets resampled: `instance` (the default, if the measure allows) or `word`.
+    Args:
+        sources: At least two runs or answer files. A run stands for its tuned setting, and `RUN:mfs` and
+            `RUN:default` for its baselines.
+        key: The gold senses. By default, those of the first run.
+        measure: The name of the measure to compare by.
+        by: What to resample. `instance`, the default if the measure allows it, asks whether a difference would
+            hold on other text with these words. `word` asks whether it would hold on other words.
+        grain: How close to a gold sense an answer must be: `fine`, `coarse` or `mixed`.
+        sensemap: The sense hierarchy, which the coarse and mixed grains need.
+        resamples: How many times to resample.
+        seed: The seed of the resampling.
+        encoding: The encoding of the key and the answer files, if it is not UTF-8.
 
-    >>> compare(["results/p1800", "results/p1800:mfs"]).pairs
+    Returns:
+        Each system's score with its interval, and each pair's difference with its interval and p-value.
+
+    Example:
+        >>> import wsd
+        >>> run = wsd.sweep({"grid": {"p1": [1, 2]}}, tune="sample-tune", test="sample-test", out="run", workers=0)
+        >>> compare([run, "run:mfs"]).pairs[["first", "second"]].values.tolist()
+        [['run', 'run:mfs']]
     """
-    of_clusters = measure in CLUSTER_MEASURES
-    by = by or ("word" if of_clusters else "instance")
+    chosen = measure_named(measure)
+    by = by or ("instance" if chosen.by_instance else "word")
     if isinstance(sources, str | Path) or len(sources) < 2:
         raise WsdError("Name at least two runs or answer files. A run's baselines are RUN:mfs and RUN:default.")
-    for given, known in ((measure, MEASURES), (by, UNITS)):
-        if given not in known:
-            raise WsdError(f"Cannot compare by {given}. {alternatives(given, known)}")
-    if of_clusters and (by, grain) != ("word", "fine"):
+    if by not in UNITS:
+        raise WsdError(f"Cannot compare by {by}. {alternatives(by, UNITS)}")
+    if chosen.needs == "answers" and not chosen.by_instance:
+        raise WsdError(f"Cannot compare by {measure}, as answers do not hold the clusters of training instances.")
+    if not chosen.by_instance and (by, grain) != ("word", "fine"):
         raise WsdError(f"{measure} exists only per word, at the fine grain. Leave out --by and --grain.")
     if resamples < 100:
         raise WsdError(f"{resamples} resamples are too few for a 95% interval. Use at least 100.")
 
-    gold, contenders = line_up(sources, key, encoding, clusters=of_clusters)
+    gold, contenders = line_up(sources, key, encoding, clusters=chosen.needs == "clusters")
     credit = credit_at(grain, sensemap, gold, encoding)
     if by == "word" and len(gold.rows_by_word) < 2:
         raise WsdError("These instances are all of one word, so words cannot be resampled.")
-    items = [_items(contender, gold, credit, measure, by) for contender in contenders]
+    tallies = [_tally(contender, gold, credit, chosen, by) for contender in contenders]
     systems = pd.DataFrame(
         [
-            (name, tried, ratio_of_sums(*item), *bootstrap_interval(*item, seed, resamples))
-            for (name, tried, _), item in zip(contenders, items, strict=True)
+            (name, tried, float(chosen.pooled(*tally)), *interval(chosen, *tally, seed, resamples))
+            for (name, tried, _), tally in zip(contenders, tallies, strict=True)
         ],
         columns=["system", "tried", "score", "low", "high"],
     ).astype({"tried": "Int64"})
     pairs = pd.DataFrame(
         [
-            (contenders[a].name, contenders[b].name, *paired_bootstrap(items[a], items[b], seed, resamples))
-            for a, b in combinations(range(len(items)), 2)
+            (first.name, second.name, *paired_test(chosen, ours.cells, *theirs, seed, resamples))
+            for (first, ours), (second, theirs) in combinations(zip(contenders, tallies, strict=True), 2)
         ],
         columns=["first", "second", *DIFFERENCE],
     )
@@ -136,18 +145,8 @@ def compare(
     return Comparison(systems, pairs, measure, by, len(gold.lines), len(gold.rows_by_word), resamples)
 
 
-def _items(contender: Contender, gold: Gold, credit: Credit, measure: str, by: str) -> tuple[Floats, Floats]:
-    """The measure's numerator and denominator for each instance or word."""
-    tags, words = [line.labels for line in gold.lines], gold.rows_by_word.values()
-    if measure in CLUSTER_MEASURES:
-        sizes = np.array([len(rows) for rows in words], dtype=float)
-        scores = [
-            measure_word([contender.answers[row] for row in rows], [tags[row] for row in rows])[measure]
-            for rows in words
-        ]
-        return np.array(scores) * sizes, sizes
-    correct, attempted = earned_by_lines(contender.answers, tags, credit)
-    out_of = attempted if measure == "precision" else np.ones(len(tags))
-    if by == "instance":
-        return correct, out_of
-    return np.array([correct[rows].sum() for rows in words]), np.array([out_of[rows].sum() for rows in words])
+def _tally(contender: Contender, gold: Gold, credit: Credit, measure: Measure, by: str) -> Tally:
+    if measure.needs == "clusters":
+        return tally_clusters(contender.answers, gold, [measure])
+    tally = tally_answers(contender.answers, [line.labels for line in gold.lines], credit)
+    return tally if by == "instance" else tally.grouped(gold.rows_by_word.values())

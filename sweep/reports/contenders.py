@@ -13,7 +13,7 @@ from wsd_core.evaluation.senseval import match_answers
 
 log = logging.getLogger(__name__)
 
-Source = str | Path | Run
+type Source = str | Path | Run
 _BASELINES = ("mfs", "default")
 
 

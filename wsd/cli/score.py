@@ -15,6 +15,9 @@ SensemapFile = Annotated[
 ]
 Style = Annotated[Literal["text", "markdown", "latex"], Option("--format", help="How to print tables.")]
 
+_PARTS_OF_SPEECH = {"n": "nouns", "v": "verbs", "a": "adjectives", "r": "adverbs"}
+_COUNTS = {"correct": ".2f", "attempted": ".2f", "total": "d", "clusters": ".1f"}
+
 
 def score(
     answers: Annotated[Path, Argument(metavar="ANSWERS", help="Lines of: word instance label[/weight] ...")],
@@ -28,7 +31,7 @@ def score(
     ] = None,
     choose: Annotated[
         Literal["official", "heaviest", "first"],
-        Option(help="Which of an instance's clusters counts. official: as in each measure's own scheduler."),
+        Option(help="Which of an instance's clusters counts. official: as in each measure's own scorer."),
     ] = "official",
     by_word: Annotated[bool, Option("--by-word", help="Also print a row for each word.")] = False,
     style: Style = "text",
@@ -51,7 +54,18 @@ def score(
         print(json.dumps(scores.to_json()))
         return
 
-    from wsd.cli.score_tables import totals_table, words_table
+    parts = scores.parts_of_speech.items()
+    by_pos = {_PARTS_OF_SPEECH[pos]: part for pos, part in parts if part["total"] < scores["total"]}
+    baselines = {name.replace("_", " "): figures for name, figures in scores.baselines.items()}
+    if by_word:
+        print(_table("word", scores.words, style), end="\n\n")
+    print(_table("", {"all": scores.overall} | by_pos | baselines, style, sideways=clusters))
 
-    tables = [words_table(scores), totals_table(scores)] if by_word else [totals_table(scores)]
-    print("\n\n".join(getattr(table, style)() for table in tables))
+
+def _table(heading: str, rows: dict[str, dict[str, float]], style: str, sideways: bool = False) -> str:
+    import pandas as pd
+
+    from sweep.reports.table import Table
+
+    frame = pd.DataFrame([{heading: name, **figures} for name, figures in rows.items()])
+    return getattr(Table(frame, set(frame.columns) - {heading, *_COUNTS}, _COUNTS, sideways), style)()

@@ -1,30 +1,39 @@
-"""Scoring a file of induced clusters as SemEval-2007 task 2 and SemEval-2010 task 14 did."""
+"""Scoring a file of induced clusters as the official programs of SemEval-2007, 2010 and 2013 do."""
 
 import logging
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from wsd_core.arrays import Ints
+from wsd_core.arrays import Floats, Ints
 from wsd_core.corpus.contexts import Training
 from wsd_core.corpus.keys import KeyLine, read_key
 from wsd_core.errors import WsdError, alternatives
-from wsd_core.evaluation.clustering import CLUSTER_MEASURES, contingency
+from wsd_core.evaluation import fuzzy
+from wsd_core.evaluation.clustering import contingency
 from wsd_core.evaluation.gold import Gold, report_if_unanswered, report_lines
-from wsd_core.evaluation.scorecard import Figures, Scores, group_by_pos
+from wsd_core.evaluation.measures import OF_ANSWERS, OF_CLUSTERS, Mean, Measure, compute_cells, computed_means
+from wsd_core.evaluation.outcome import Outcome, WordKey, numbered, weights_of
+from wsd_core.evaluation.scorecard import Scores, Tally
 from wsd_core.kernel import interpreted
-from wsd_core.mapping.clusters_to_senses import map_clusters
-from wsd_core.weights import Weights
 
 log = logging.getLogger(__name__)
 
-Listed = list[tuple[str, float]]
-"""The clusters that a line lists for an instance, with their weights."""
+type Taught = Mapping[str, Sequence[tuple[KeyLine, KeyLine | None]]]
+"""By word, the instances to learn a mapping from: each one's line of the key, and its clusters."""
 
 CHOICES = ("official", "heaviest", "first")
-_MEASURES_OF_2010 = ("v_measure", "paired_f")
+BASELINES: dict[str, Callable[[KeyLine], str]] = {
+    "one_cluster": lambda instance: "",
+    "one_per_instance": lambda instance: f"{instance.id} {instance.line}",
+}
+"""The cluster that each trivial system gives an instance."""
+
+_NO_ANSWER = KeyLine("", "", ())
 
 
 def score_clusters(
@@ -35,10 +44,27 @@ def score_clusters(
     choose: str = "official",
     encoding: str | None = None,
 ) -> Scores:
-    """The clustering measures and, with a `mapping_key`, the supervised evaluation, beside two baselines.
+    """Score a file of induced clusters, as the official SemEval programs do.
 
-    `choose` says which of an instance's several clusters counts: the `heaviest`, as in 2007, or the `first`,
-    as in 2010. With `official`, each measure follows the program that defined it.
+    Args:
+        answers: A file with lines of the form `word instance cluster[/weight] ...`.
+        key: The gold senses, in the same format.
+        mapping_key: Tagged instances on which to learn a mapping from clusters to senses. It adds the
+            supervised evaluation. The answers must cover these instances too.
+        choose: Which of an instance's several clusters counts: the `heaviest`, as in 2007, or the `first`, as
+            in 2010. With `official`, each measure follows the program that defined it.
+        encoding: The files' encoding, if it is not UTF-8.
+
+    Returns:
+        Each measure over all words, by word and by part of speech, and the trivial systems' as `baselines`.
+
+    Example:
+        >>> from pathlib import Path
+        >>> _ = Path("gold.key").write_text("bank.n 1 money\\nbank.n 2 money\\nbank.n 3 river\\n")
+        >>> _ = Path("clusters.key").write_text("bank.n 1 a\\nbank.n 2 a\\nbank.n 3 b\\n")
+        >>> scores = score_clusters("clusters.key", "gold.key")
+        >>> scores["ari"], scores.baselines["one_cluster"]["ari"]
+        (1.0, 0.0)
     """
     if choose not in CHOICES:
         raise WsdError(f"There is no way to choose named {choose}. {alternatives(choose, CHOICES)}")
@@ -46,111 +72,128 @@ def score_clusters(
     matched = gold.match(lines)
     report_if_unanswered(answers, matched)
     unknown, repeated = matched.unknown, matched.repeated
-    mapping: dict[str, list[tuple[KeyLine, Listed]]] | None = None
+    shown = [measure for measure in OF_CLUSTERS if not measure.graded]
+    taught: Taught = {}
     if mapping_key is not None:
-        mapping_gold = Gold.read(mapping_key, encoding)
-        for_mapping = mapping_gold.match(lines)
-        mapping = _mapping_instances(mapping_key, mapping_gold, for_mapping.answers, gold)
+        mapping = Gold.read(mapping_key, encoding)
+        for_mapping = mapping.match(lines)
+        taught = _taught(mapping, for_mapping.answers, gold)
         unknown = sorted(set(unknown) & set(for_mapping.unknown), key=lambda line: line.line)
         repeated = sorted({*repeated, *for_mapping.repeated}, key=lambda line: line.line)
+        shown += _SUPERVISED
+    shown += _DESCRIPTIVE
     report_lines(answers, unknown, "instances that are in no key are not scored")
     report_lines(answers, repeated, "second answers for an instance are not scored")
-    if any(line and _heaviest(_listed(line)) != line.labels[:1] for line in matched.answers):
+    if any(line and _heaviest(line) != line.labels[:1] for line in matched.answers):
         log.info("%s: where a line lists several clusters, --choose %s decides which counts.", answers, choose)
 
-    words, one_cluster, one_per_instance = {}, [], []
+    baselines = {}
+    for name in BASELINES:
+        trivial = {word: [(line, baseline_answer(name, line)) for line, _ in own] for word, own in taught.items()}
+        own = [baseline_answer(name, line) for line in gold.lines]
+        baselines[name] = tally_clusters(own, gold, shown, "first", trivial).figures(shown)
+    tally = tally_clusters(matched.answers, gold, shown, choose, taught)
+    words = dict(sorted(gold.parts_of_speech(matched.answers).items()))
+    return Scores.of(tally, words, shown, unknown=unknown, repeated=repeated, baselines=baselines)
+
+
+def baseline_answer(name: str, instance: KeyLine) -> KeyLine:
+    return KeyLine(instance.word, instance.id, (BASELINES[name](instance),))
+
+
+def tally_clusters(
+    answers: Sequence[KeyLine | None],
+    gold: Gold,
+    measures: Sequence[Measure],
+    choose: str = "official",
+    taught: Taught | None = None,
+) -> Tally:
+    """The measures' cells for each of the key's words, in code-point order."""
+    means, cells, totals = computed_means(measures), [], []
     for word, rows in sorted(gold.rows_by_word.items()):
-        taught = None if mapping is None else mapping[word]
-        tags = None if taught is None else [line.labels for line, _ in taught]
-        clusters = [listed for _, listed in taught or []] + [_listed(matched.answers[row]) for row in rows]
-        senses = [gold.lines[row].labels for row in rows]
-        words[word] = _score_word(clusters, tags, senses, choose)
-        one_cluster.append(_score_word([[("", 1.0)]] * len(clusters), tags, senses, "first"))
-        one_per_instance.append(_score_word([[(str(n), 1.0)] for n in range(len(clusters))], tags, senses, "first"))
-    by_pos = group_by_pos(words, gold.parts_of_speech(matched.answers))
-    pooled_by_pos = {pos: _pooled(group) for pos, group in by_pos.items()}
-    baselines = {"one_cluster": _pooled(one_cluster), "one_per_instance": _pooled(one_per_instance)}
-    return Scores(_pooled(list(words.values())), words, pooled_by_pos, unknown, repeated, baselines)
+        examples = (taught or {}).get(word, ())
+        training = Training.from_tags([line.labels for line, _ in examples], len(rows))
+        key = WordKey(training, [gold.lines[row].labels for row in rows], [gold.lines[row].weights for row in rows])
+        lines = [line or _NO_ANSWER for line in (*(line for _, line in examples), *(answers[row] for row in rows))]
+        clusters = weights_of([line.labels for line in lines], list(map(_weights, lines)))
+        with interpreted():
+            cells.append(
+                compute_cells(means.values(), _Listed(key, {"clusters": clusters}, lines[-len(rows) :], choose))
+            )
+        totals.append(len(rows))
+    return Tally(dict(zip(means, np.array(cells, dtype=float).T, strict=True)), np.array(totals))
 
 
-def measure_word(answers: Sequence[KeyLine | None], gold: list[tuple[str, ...]]) -> Figures:
-    """The clustering measures for one word's instances."""
-    return _score_word(list(map(_listed, answers)), None, gold, "official")
+@dataclass(eq=False)
+class _Listed(Outcome):
+    """Clusters as a file lists them, which each year's program reads in its own way."""
+
+    lines: Sequence[KeyLine]
+    choose: str
+
+    @cached_property
+    def first(self) -> Ints:
+        return self._numbered([line.labels[:1] for line in self.lines])
+
+    @cached_property
+    def top(self) -> Ints:
+        return self.first if self.choose == "first" else self._numbered(list(map(_heaviest, self.lines)))
+
+    @cached_property
+    def table_of_2010(self) -> Ints:
+        return contingency(self.key.first_tags, self.first) if self.choose == "official" else self.table
+
+    @cached_property
+    def graded(self) -> Floats:
+        return fuzzy.memberships(
+            weights_of([line.labels for line in self.lines], [line.weights for line in self.lines])
+        )
+
+    @staticmethod
+    def _numbered(clusters: list[tuple[str, ...]]) -> Ints:
+        return numbered([(), *clusters])[1:] - 1
 
 
-def _mapping_instances(
-    path: str | Path, mapping: Gold, answers: Sequence[KeyLine | None], gold: Gold
-) -> dict[str, list[tuple[KeyLine, Listed]]]:
-    """By the scored key's words, the tagged instances to learn from, each with its clusters."""
+def _weights(line: KeyLine) -> list[float]:
+    return [1.0 if weight is None else weight for weight in line.weights or [1.0] * len(line.labels)]
+
+
+def _heaviest(line: KeyLine) -> tuple[str, ...]:
+    """Clusters that tie name a new cluster together."""
+    if len(line.labels) < 2:
+        return line.labels
+    most = max(weights := _weights(line))
+    return tuple(label for label, weight in zip(line.labels, weights, strict=True) if weight == most)
+
+
+def _taught(mapping: Gold, answers: Sequence[KeyLine | None], gold: Gold) -> Taught:
     if not any(answers):
         raise WsdError(
-            f"{path}: none of its instances has a cluster, so there is nothing to learn a mapping from. "
+            f"{mapping.path}: none of its instances has a cluster, so there is nothing to learn a mapping from. "
             "The answers must cover the instances of both keys."
         )
     seen = [line for line in gold.match(mapping.lines).answers if line]
-    report_lines(path, seen, "instances that are also scored make the supervised figures too high")
-    instances = defaultdict[str, list[tuple[KeyLine, Listed]]](list)
+    report_lines(mapping.path, seen, "instances that are also scored make the supervised figures too high")
+    instances = defaultdict[str, list[tuple[KeyLine, KeyLine | None]]](list)
     for rows in mapping.rows_by_word.values():
         for word in gold.words_of(mapping.lines[rows[0]]):
-            instances[word] += [(mapping.lines[row], _listed(answers[row])) for row in rows]
+            instances[word] += [(mapping.lines[row], answers[row]) for row in rows]
     return instances
 
 
-def _score_word(
-    clusters: list[Listed], taught: list[tuple[str, ...]] | None, gold: list[tuple[str, ...]], choose: str
-) -> Figures:
-    """`clusters` covers the mapping's instances, whose tags are `taught`, and then the `gold` ones."""
-    scored, senses = clusters[-len(gold) :], _numbered(tags[0] for tags in gold)
-    first = _numbered(listed[0][0] if listed else None for listed in scored)
-    heaviest = first if choose == "first" else _numbered(map(_heaviest, scored))
-    table = contingency(senses, heaviest)
-    table_of_2010 = contingency(senses, first) if choose == "official" else table
-    figures = {
-        name: measure(table_of_2010 if name in _MEASURES_OF_2010 else table)
-        for name, measure in CLUSTER_MEASURES.items()
-    }
-    if taught is not None:
-        figures |= _supervised(clusters, Training.from_tags(taught, len(gold)), gold)
-    answered = [bool(listed) for listed in scored]
-    n_clusters = len(set(heaviest[answered].tolist()))
-    return figures | {"clusters": n_clusters, "coverage": sum(answered) / len(gold), "total": len(gold)}
+def _mapped(mean: Mean) -> Mean:
+    side = ("correct", "attempted").index(mean.column)
+    return mean._replace(compute=lambda outcome: float(outcome.mapped[side].sum()))
 
 
-def _supervised(clusters: list[Listed], training: Training, gold: list[tuple[str, ...]]) -> Figures:
-    labels = _numbered(label for listed in clusters for label, _ in listed)
-    values = np.array([weight for listed in clusters for _, weight in listed])
-    weights = Weights(np.cumsum([0, *map(len, clusters)]), labels, values, int(labels.max(initial=-1)) + 1)
-    with interpreted():
-        mapped = map_clusters(weights, training, soft=True, fall_back=False)
-    answered = np.flatnonzero(np.diff(mapped.offsets))
-    correct = sum(training.senses[n] in gold[row] for row, n in zip(answered, mapped.labels, strict=True))
-    return {
-        "supervised_precision": correct / max(1, len(answered)),
-        "supervised_recall": correct / len(gold),
-        "supervised_coverage": len(answered) / len(gold),
-    }
-
-
-def _pooled(words: Sequence[Figures]) -> Figures:
-    """Means weighted by the words' instances, which for recall and coverage is the same as pooling."""
-    total = sum(word["total"] for word in words)
-    pooled = {name: sum(word[name] * word["total"] for word in words) / total for name in words[0]}
-    if pooled.get("supervised_coverage"):
-        pooled["supervised_precision"] = pooled["supervised_recall"] / pooled["supervised_coverage"]
-    return pooled | {"clusters": sum(word["clusters"] for word in words) / len(words), "total": total}
-
-
-def _listed(line: KeyLine | None) -> Listed:
-    pairs = zip(line.labels, line.weights, strict=True) if line else ()
-    return [(label, 1.0 if weight is None else weight) for label, weight in pairs]
-
-
-def _heaviest(listed: Listed) -> tuple[str, ...]:
-    """Clusters that tie name a new cluster together."""
-    most = max((weight for _, weight in listed), default=0)
-    return tuple(label for label, weight in listed if weight == most)
-
-
-def _numbered(labels: Iterable[Hashable]) -> Ints:
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(label, len(numbers)) for label in labels], dtype=np.int64)
+_SUPERVISED = [
+    replace(measure, name=f"supervised_{measure.name}", means=tuple(map(_mapped, measure.means)))
+    for measure in OF_ANSWERS
+]
+_DESCRIPTIVE = [
+    Measure(mean.column, mean.column, "nothing", (mean,))
+    for mean in (
+        Mean("clusters", "all words", lambda outcome: int(outcome.top.max()) + 1),
+        Mean("coverage", "total", lambda outcome: int((outcome.top >= 0).sum())),
+    )
+]

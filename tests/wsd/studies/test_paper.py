@@ -11,9 +11,8 @@ from sweep.evaluation import evaluate
 from sweep.executors import open_executor
 from sweep.store.folder import open_run
 from wsd.studies.reproduction.build import CAPTIONS, reproduce
-from wsd.studies.reproduction.graph_contexts import WITHOUT_TEST_CONTEXTS
-from wsd.studies.reproduction.per_word import best_by_word, held_out
-from wsd.studies.reproduction.published import PUBLISHED
+from wsd.studies.reproduction.paper_tables import PUBLISHED
+from wsd.studies.reproduction.side_experiments import WITHOUT_TEST_CONTEXTS, best_by_word, held_out
 from wsd_core.corpus.contexts import split_by_word
 from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.systems.hyperlex import HYPERLEX
@@ -87,9 +86,15 @@ def test_the_command_needs_the_real_corpora(wsd_command, tmp_path):
     assert not (tmp_path / "results").exists()
 
 
-def test_the_reference_table_agrees_with_the_papers_baseline_and_totals():
-    table = pd.read_csv(Path(__file__).parents[3] / "results/reference/table2.csv")
-    assert table["mfs ours"].tolist() == pytest.approx(table["mfs paper"].tolist(), abs=0.00051)
-    for grid, percent in PUBLISHED["precision"]["test"].items():
-        words = table[:20]
-        assert (words[f"{grid} paper"] @ words.test) / words.test.sum() == pytest.approx(percent / 100, abs=0.001)
+def test_the_reference_table_agrees_with_what_we_compute_today(real_data):
+    """If this fails after a deliberate change, run `wsd paper --reference results/reference`."""
+    real_data("senseval2-english-ls")
+    folder = Path(__file__).parents[3] / "results/reference"
+    settings = pd.read_csv(folder / "table1.csv", index_col="parameter")
+    committed = pd.read_csv(folder / "table2.csv", index_col="word").loc["all of S2LS"]
+    corpus = load_corpus("s2ls:n")
+    today = {"mfs": evaluate(corpus, "mfs"), "default": evaluate(corpus)}
+    today |= {grid: evaluate(corpus, setting=settings[f"{grid} ours"].to_dict()) for grid in PUBLISHED["best"]}
+    for name, found in today.items():
+        assert committed[f"{name} ours"] == pytest.approx(found.scores["precision"], abs=1e-6), name
+    assert 100 * today["mfs"].scores["precision"] == pytest.approx(PUBLISHED["precision"]["tune"]["mfs"], abs=0.05)

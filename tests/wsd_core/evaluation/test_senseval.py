@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wsd_core.errors import WsdError
-from wsd_core.evaluation.sensemap import Sensemap
-from wsd_core.evaluation.senseval import score_answers
+from wsd_core.evaluation.senseval import Sensemap, score_answers
 
 KEY = ["bank.n 1 money", "bank.n 2 river U", "bank.v 1 tilt", "art.n 7 craft"]
 HIERARCHY = ["oak 2 tree 3 plant", "elm 2 tree", "tree 3 plant", "fern 3 plant", "oak 9 ignored", "rock"]

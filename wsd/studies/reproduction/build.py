@@ -12,10 +12,8 @@ from sweep.run import sweep
 from sweep.spec.corpora import Reading, read_corpus
 from sweep.store.folder import Run
 from wsd.studies.reproduction import paper_tables
-from wsd.studies.reproduction.graph_contexts import graph_contexts_table
-from wsd.studies.reproduction.outcomes import outcomes
-from wsd.studies.reproduction.per_word import per_word_table
-from wsd.studies.reproduction.published import CORPORA, GRIDS, PUBLISHED
+from wsd.studies.reproduction.paper_tables import CORPORA, PUBLISHED
+from wsd.studies.reproduction.side_experiments import graph_contexts_table, per_word_table, results
 from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.corpus.model import Corpus
 from wsd_core.errors import WsdError
@@ -62,9 +60,18 @@ class Paper:
 def paper(
     out: str | Path = "results/paper", *, workers: int | None = None, reference: str | Path | None = None
 ) -> Paper:
-    """Reproduce the paper on the Senseval-2 and Senseval-3 nouns, which must be installed.
+    """Reproduce Agirre et al. (2006) on the Senseval-2 and Senseval-3 nouns, which must be installed.
 
-    The runs, tables and figure go under `out`, and the tables also into the folder `reference`.
+    Args:
+        out: The folder for the runs, the tables and the figure. Runs that are already there are reused.
+        workers: How many processes to use. By default, one for each CPU; 0 runs in this process.
+        reference: A second folder for the tables, such as results/reference.
+
+    Returns:
+        The run of each of the paper's grids, and the tables, with the published figures beside ours.
+
+    Example:
+        >>> paper().tables["overview"].frame  # doctest: +SKIP
     """
     tune, test = load_corpus("s2ls:n"), load_corpus("s3ls:n")
     with open_executor(workers) as executor:
@@ -76,13 +83,13 @@ def paper(
 
 
 def reproduce(tune: Corpus, test: Corpus, out: Path, executor: Executor) -> Paper:
-    runs = {grid: sweep(grid, tune=tune, test=test, out=out / grid, executor=executor) for grid in GRIDS}
+    runs = {grid: sweep(grid, tune=tune, test=test, out=out / grid, executor=executor) for grid in PUBLISHED["best"]}
     for run in runs.values():
         if run.info["failed"]:
             raise WsdError(f"{run.folder}: settings failed, so the tables would be wrong. See its column error.")
     words = {"tune": read_corpus(tune, Reading()).words, "test": read_corpus(test, Reading()).words}
     published = {grid: HYPERLEX.setting(setting) for grid, setting in PUBLISHED["best"].items()}
-    at_published = {part: outcomes(HYPERLEX, words[part], published, executor) for part in CORPORA}
+    at_published = {part: results(HYPERLEX, words[part], published, executor) for part in CORPORA}
     ours = {"default": HYPERLEX.setting({})} | {grid: run.tuned_setting for grid, run in runs.items()}
     found = Paper(
         runs,

@@ -1,21 +1,24 @@
 """The paper's tables and its Figure 2, from our runs of its grids."""
 
+import tomllib
 from collections.abc import Mapping
+from pathlib import Path
 
 import pandas as pd
 from matplotlib.figure import Figure
 
 from sweep.reports.figures import GREEN, draw_similarity, legend_below
-from sweep.reports.run_tables import word_scores
 from sweep.reports.table import Table
 from sweep.reports.trials import Trials
 from sweep.store.folder import Run
-from wsd.studies.reproduction.outcomes import Outcome
-from wsd.studies.reproduction.published import CORPORA, PUBLISHED
+from wsd.studies.reproduction.side_experiments import Result
 from wsd_core.corpus.model import lemma_and_pos
 from wsd_core.systems.hyperlex import HYPERLEX
 
-Runs = Mapping[str, Run]
+PUBLISHED = tomllib.loads(Path(__file__).with_name("published.toml").read_text("utf-8"))
+CORPORA = {"tune": "S2LS", "test": "S3LS"}
+
+type Runs = Mapping[str, Run]
 """By the name of the grid."""
 
 
@@ -56,7 +59,7 @@ def table_2(runs: Runs) -> Table:
     for name, (run, role) in _columns(runs).items():
         totals = [PUBLISHED["precision"][part][name] for part in ("test", "tune")]
         frame[f"{name} paper"] = [percent / 100 for percent in (*published[name], *totals)]
-        ours = word_scores(run.test_words[run.test_words["role"] == role], "precision")
+        ours = run.test_words[run.test_words["role"] == role].set_index("word")["precision"]
         frame[f"{name} ours"] = [
             *ours[sizes.index],
             *_selected(run, role)[["test_precision", "tune_precision"]],
@@ -64,8 +67,8 @@ def table_2(runs: Runs) -> Table:
     return Table(frame, list(frame.columns[3:]))
 
 
-def overview(runs: Runs, at_published: Mapping[str, Mapping[str, Outcome]]) -> Table:
-    """`at_published` holds our outcomes at the paper's best settings, by `tune` or `test`, then by grid."""
+def overview(runs: Runs, at_published: Mapping[str, Mapping[str, Result]]) -> Table:
+    """`at_published` holds our results at the paper's best settings, by `tune` or `test`, then by grid."""
     rows = []
     for name, (run, role) in _columns(runs).items():
         precision = [PUBLISHED["precision"][part][name] / 100 for part in CORPORA]

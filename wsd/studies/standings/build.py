@@ -11,12 +11,16 @@ import pandas as pd
 
 from sweep.engine.tasks import Executor
 from sweep.executors import open_executor
+from sweep.reports.contenders import line_up
 from sweep.run import sweep
+from sweep.store.folder import Run
 from wsd.studies.standings.entrants import ENTRANTS, NO_TAGS, TRACKS, Entrant, Track
-from wsd.studies.standings.rows import run_figures
 from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.corpus.model import Corpus
 from wsd_core.errors import WsdError, alternatives
+from wsd_core.evaluation.measures import MEASURES
+from wsd_core.evaluation.semeval import tally_clusters
+from wsd_core.evaluation.significance import interval
 
 log = logging.getLogger(__name__)
 
@@ -41,12 +45,22 @@ def leaderboard(
     workers: int | None = None,
     fresh: bool = False,
 ) -> pd.DataFrame:
-    """A row per track and system, tuned on S2LS, and a row per published figure.
+    """Run every system on every benchmark, beside the published figures.
 
-    `only` names the systems to run. `tune` and `test` replace the tracks by one on those corpora. Each run
-    has its folder under `out`. A system that cannot run has the `status` "not run", and a `note` saying why.
+    Args:
+        only: The systems to run. By default, all.
+        tune: A corpus to tune on. With `test`, it replaces the benchmarks.
+        test: A corpus to test on.
+        out: Where each run has its folder. Runs that are already there are reused.
+        workers: How many processes to use. By default, one for each CPU; 0 runs in this process.
+        fresh: Archive stored runs, and compute them again.
 
-    >>> leaderboard(["mfs", "louvain"], tune="sample-tune", test="sample-test", workers=0)
+    Returns:
+        A row per benchmark and system. One that cannot run has the `status` "not run", and a `note` saying why.
+
+    Example:
+        >>> leaderboard(["mfs"], tune="sample-tune", test="sample-test", workers=0).status.tolist()
+        ['run']
     """
     entrants, tracks = _entrants(only), _tracks(tune, test)
     load = cache(load_corpus)
@@ -104,3 +118,27 @@ def _row(
         log.warning("%s was not run on %s: %s", entrant.name, track.name, error)
         return row | {"status": "not run", "note": str(error)}
     return row | run_figures(run, track.by_clusters)
+
+
+def run_figures(run: Run, by_clusters: bool) -> dict[str, Any]:
+    if run.info["failed"]:
+        errors = pd.concat([run.trials.error, run.selection.error]).dropna()
+        return {"status": "failed", "note": errors.iloc[0]}
+    tuned = run.selection.set_index("role").loc["tuned"]
+    figures = {
+        "status": "run",
+        "tune_score": tuned.tune_score,
+        "score": tuned.test_score,
+        "low": tuned.test_low,
+        "high": tuned.test_high,
+        "senses": tuned.hubs,
+        "seconds": run.info["timings"]["total"],
+        "signature": run.info["signature"],
+    }
+    if by_clusters:
+        gold, (ours,) = line_up([run], None, None, clusters=True)
+        measure = MEASURES["geometric_2010"]
+        tally = tally_clusters(ours.answers, gold, [measure])
+        figures |= tally.figures(MEASURES[name] for name in measure.columns) | {"score": measure.pooled(*tally).item()}
+        figures["low"], figures["high"] = interval(measure, *tally)
+    return figures
