@@ -1,1 +1,1 @@
-"""The Senseval scorer, clustering measures and significance tests."""
+"""The registry of measures, the official scorers, and significance tests."""

@@ -4,8 +4,6 @@ Each measure takes the word's contingency table. A corpus's score is the mean ov
 their instances.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from wsd_core.arrays import Ints
@@ -71,17 +69,6 @@ def adjusted_rand(table: Ints) -> float:
         return 1.0
     by_chance = by_sense * by_cluster / _pairs(senses.sum(keepdims=True))
     return (by_both - by_chance) / ((by_sense + by_cluster) / 2 - by_chance)
-
-
-CLUSTER_MEASURES: dict[str, Callable[[Ints], float]] = {
-    "fscore": fscore,
-    "purity": purity,
-    "entropy": entropy,
-    "v_measure": v_measure,
-    "paired_f": paired_f,
-    "b_cubed": b_cubed,
-    "ari": adjusted_rand,
-}
 
 
 def _renumbered(labels: Ints) -> Ints:

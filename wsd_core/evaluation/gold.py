@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wsd_core.corpus.keys import KeyLine, read_key
-from wsd_core.corpus.model import lemma_and_pos
 from wsd_core.errors import WsdError
+from wsd_core.text.tags import lemma_and_pos
 
 log = logging.getLogger(__name__)
 

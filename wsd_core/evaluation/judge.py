@@ -7,13 +7,9 @@ from typing import Any, NamedTuple
 from wsd_core.arrays import Floats, Ints
 from wsd_core.corpus.contexts import Word
 from wsd_core.errors import WsdError
-from wsd_core.evaluation.clustering import CLUSTER_MEASURES
-from wsd_core.evaluation.measures import COUNTS as COUNTS
-from wsd_core.evaluation.measures import MEASURES, Measure, compute_cells, computed_means
+from wsd_core.evaluation.measures import Measure, compute_cells, computed_means
 from wsd_core.evaluation.outcome import Outcome, WordKey, earned
 from wsd_core.weights import Weights
-
-WORD_MEASURES = (*CLUSTER_MEASURES, "supervised_recall")
 
 
 class Verdicts(NamedTuple):
@@ -32,9 +28,7 @@ class Verdicts(NamedTuple):
 class Judge:
     """Turns a setting's outputs for `word` into its cells, in the order of `columns_of(measures)`."""
 
-    def __init__(self, word: Word, measures: Sequence[Measure] = (), *old: Any) -> None:
-        if old:
-            word, measures = Word(None, word, measures), [*map(Measure.of_figure, old[0]), *map(MEASURES.get, old[1])]  # type: ignore[arg-type, list-item]
+    def __init__(self, word: Word, measures: Sequence[Measure] = ()) -> None:
         self._key = WordKey(word.training, word.gold, word.gold_weights)
         self._means = tuple(computed_means(measures).values())
 

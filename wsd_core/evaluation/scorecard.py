@@ -25,9 +25,7 @@ class Tally(NamedTuple):
     def grouped(self, groups: Iterable[Sequence[int]]) -> Tally:
         """Counts, summed over each group of rows."""
         rows = list(map(list, groups))
-        *sums, totals = (
-            np.array([part[group].sum() for group in rows]) for part in (*self.cells.values(), self.totals)
-        )
+        *sums, totals = (np.array([part[own].sum() for own in rows]) for part in (*self.cells.values(), self.totals))
         return Tally(dict(zip(self.cells, sums, strict=True)), totals)
 
     def figures(self, measures: Iterable[Measure], counts: Iterable[str] = (), rows: Any = slice(None)) -> Figures:

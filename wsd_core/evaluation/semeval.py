@@ -116,10 +116,9 @@ def tally_clusters(
         key = WordKey(training, [gold.lines[row].labels for row in rows], [gold.lines[row].weights for row in rows])
         lines = [line or _NO_ANSWER for line in (*(line for _, line in examples), *(answers[row] for row in rows))]
         clusters = weights_of([line.labels for line in lines], list(map(_weights, lines)))
+        outcome = _Listed(key, {"clusters": clusters}, lines[-len(rows) :], choose)
         with interpreted():
-            cells.append(
-                compute_cells(means.values(), _Listed(key, {"clusters": clusters}, lines[-len(rows) :], choose))
-            )
+            cells.append(compute_cells(means.values(), outcome))
         totals.append(len(rows))
     return Tally(dict(zip(means, np.array(cells, dtype=float).T, strict=True)), np.array(totals))
 
@@ -145,9 +144,8 @@ class _Listed(Outcome):
 
     @cached_property
     def graded(self) -> Floats:
-        return fuzzy.memberships(
-            weights_of([line.labels for line in self.lines], [line.weights for line in self.lines])
-        )
+        labels, weights = [line.labels for line in self.lines], [line.weights for line in self.lines]
+        return fuzzy.memberships(weights_of(labels, weights))
 
     @staticmethod
     def _numbered(clusters: list[tuple[str, ...]]) -> Ints:

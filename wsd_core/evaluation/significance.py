@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wsd_core.arrays import Array, Floats
-from wsd_core.evaluation.measures import PRECISION, Cells, Measure
+from wsd_core.evaluation.measures import Cells, Measure
 
 RESAMPLES = 10_000
 _CELLS_AT_ONCE = 2_000_000
@@ -45,23 +45,6 @@ def paired_test(
     # Differences of counts often tie exactly, and rounding must not decide those.
     as_far = np.count_nonzero(np.abs(resampled - observed) >= abs(observed) - 1e-12)
     return Difference(observed, *_interval(resampled), (int(as_far) + 1) / (len(resampled) + 1))
-
-
-def ratio_of_sums(numerators: Floats, denominators: Floats) -> float:
-    return float(numerators.sum() / (denominators.sum() or 1))
-
-
-def bootstrap_interval(
-    numerators: Floats, denominators: Floats, seed: int, resamples: int = RESAMPLES
-) -> tuple[float, float]:
-    return interval(PRECISION, {"correct": numerators, "attempted": denominators}, denominators, seed, resamples)
-
-
-def paired_bootstrap(
-    first: tuple[Floats, Floats], second: tuple[Floats, Floats], seed: int, resamples: int = RESAMPLES
-) -> Difference:
-    ours, theirs = (dict(zip(("correct", "attempted"), pair, strict=True)) for pair in (first, second))
-    return paired_test(PRECISION, ours, theirs, first[1], seed, resamples)
 
 
 def holm(p_values: Floats) -> Floats:

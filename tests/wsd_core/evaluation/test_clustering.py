@@ -10,7 +10,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from wsd_core.evaluation.clustering import CLUSTER_MEASURES, contingency
+from wsd_core.corpus.contexts import Training, Word
+from wsd_core.evaluation.judge import Judge
+from wsd_core.evaluation.measures import MEASURES, columns_of
+from wsd_core.weights import Weights
+
+
+def judged(names, tags, clusters, weights=()):
+    """These measures of one word, as a sweep computes them."""
+    measures = [MEASURES[name] for name in names]
+    judge = Judge(Word(None, Training.from_tags([], len(tags)), tags, weights), measures)
+    row = judge.scores({"clusters": clusters, "answers": Weights.from_labels(np.full(len(tags), -1), 0)})
+    cells = {name: np.array([value]) for name, value in zip(columns_of(measures), row, strict=True)}
+    return {measure.name: measure.pooled(cells, [len(tags)]) for measure in measures}
 
 
 def groups(labels):
@@ -43,12 +55,11 @@ def by_definition(senses, clusters):
 @given(st.lists(st.tuples(st.integers(0, 4), st.integers(-1, 6)), min_size=1, max_size=25))
 def test_measures_follow_their_definitions(instances):
     senses, clusters = zip(*instances, strict=True)
-    table = contingency(np.array(senses), np.array(clusters))
-    found = {name: measure(table) for name, measure in CLUSTER_MEASURES.items()}
-    assert found == pytest.approx(by_definition(senses, clusters), abs=1e-9)
+    expected = by_definition(senses, clusters)
+    found = judged(expected, [(str(sense),) for sense in senses], Weights.from_labels(np.array(clusters), 7))
+    assert found == pytest.approx(expected, abs=1e-9)
 
 
 def test_large_words_do_not_overflow():
-    senses = np.arange(400_000, dtype=np.int32) % 2
-    table = contingency(senses, senses)
-    assert CLUSTER_MEASURES["ari"](table) == CLUSTER_MEASURES["b_cubed"](table) == 1
+    clusters = Weights.from_labels(np.arange(200_000, dtype=np.int32) % 2, 2)
+    assert judged(["ari", "b_cubed"], [("a",), ("b",)] * 100_000, clusters) == {"ari": 1, "b_cubed": 1}

@@ -12,8 +12,8 @@ from sweep.reports.table import Table
 from sweep.reports.trials import Trials
 from sweep.store.folder import Run
 from wsd.studies.reproduction.side_experiments import Result
-from wsd_core.corpus.model import lemma_and_pos
 from wsd_core.systems.hyperlex import HYPERLEX
+from wsd_core.text.tags import lemma_and_pos
 
 PUBLISHED = tomllib.loads(Path(__file__).with_name("published.toml").read_text("utf-8"))
 CORPORA = {"tune": "S2LS", "test": "S3LS"}
