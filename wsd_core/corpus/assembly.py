@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wsd_core.corpus.formats import read_file
 from wsd_core.corpus.formats.reading import Reading, Source, has_pos
-from wsd_core.corpus.keys import KeyLine, key_word, read_key
+from wsd_core.corpus.keys import KeyLine, key_word, merged, read_key
 from wsd_core.corpus.layout import Layout
 from wsd_core.corpus.model import Instance, Split
 from wsd_core.errors import WsdError
@@ -94,16 +94,16 @@ class _Keys:
     def tag(self, instances: list[Instance]) -> list[Instance]:
         """One file's instances. Where a key covers its test split, the file's own tags there are placeholders."""
         found = [
-            self._labels(instance)
+            self._tags(instance)
             if instance.split == "test" or (instance.split == "train" and not instance.senses)
-            else ()
+            else ((), ())
             for instance in instances
         ]
-        is_covered = any(labels and instance.split == "test" for instance, labels in zip(instances, found, strict=True))
+        is_covered = any(tags and one.split == "test" for one, (tags, _) in zip(instances, found, strict=True))
         self.has_tagged_test = self.has_tagged_test or is_covered
         return [
-            instance._replace(senses=labels) if labels or (is_covered and instance.split == "test") else instance
-            for instance, labels in zip(instances, found, strict=True)
+            one._replace(senses=tags, weights=weights) if tags or (is_covered and one.split == "test") else one
+            for one, (tags, weights) in zip(instances, found, strict=True)
         ]
 
     def notes(self) -> list[str]:
@@ -118,20 +118,24 @@ class _Keys:
             for path, line in unused[:1]
         ]
 
-    def _labels(self, instance: Instance) -> tuple[str, ...]:
+    def _tags(self, instance: Instance) -> tuple[tuple[str, ...], tuple[float, ...]]:
+        """One key may give an instance several lines, but two keys must agree."""
         name = key_word(instance.id)
-        lines = _lines_of_word(self._by_id(instance.split).get(name, []), instance.word)
-        if not lines:
-            return ()
+        files: dict[Path, list[KeyLine]] = {}
+        for path, line in _lines_of_word(self._by_id(instance.split).get(name, []), instance.word):
+            files.setdefault(path, []).append(line)
+        if not files:
+            return (), ()
         self._found.add((instance.split, name))
-        first_path, first = lines[0]
-        for path, line in lines[1:]:
-            if set(line.labels) != set(first.labels):
+        (first_path, first), *others = files.items()
+        tags, weights = merged(first)
+        for path, lines in others:
+            if set(merged(lines)[0]) != set(tags):
                 raise WsdError(
-                    f"{path}, line {line.line}: {line.id} has other tags than in {first_path}, "
-                    f"line {first.line}. Keep one of the two."
+                    f"{path}, line {lines[0].line}: {name} has other tags than in {first_path}, "
+                    f"line {first[0].line}. Keep one of the two."
                 )
-        return tuple(dict.fromkeys(first.labels))
+        return tags, weights
 
     def _by_id(self, split: Split) -> dict[str, list[tuple[Path, KeyLine]]]:
         if split not in self._lines:

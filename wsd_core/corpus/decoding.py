@@ -59,7 +59,8 @@ def read_start(path: Path, encoding: str | None = None) -> str:
     """Enough of a file to tell its format by."""
     with _opened(path) as stream:
         sample = stream.read(_START_BYTES)
-    return sample.decode(_codec(path, sample, encoding, is_cut=len(sample) == _START_BYTES), "replace")
+    codec = _codec(path, sample, encoding, is_cut=len(sample) == _START_BYTES)
+    return io.TextIOWrapper(io.BytesIO(sample), codec, "replace").read()
 
 
 class _Rejoined(io.RawIOBase):

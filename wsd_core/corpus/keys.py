@@ -55,6 +55,19 @@ def _weighted(field: str, path: Path | str, number: int) -> tuple[str, float | N
     return label, weight
 
 
+def merged(lines: Iterable[KeyLine]) -> tuple[tuple[str, ...], tuple[float, ...]]:
+    """The tags that a gold key's lines give one instance, each once, and their weights if they are graded.
+
+    As in the official scorers, a line's weights count only if each of its labels has one.
+    """
+    tags: dict[str, float] = {}
+    for line in lines:
+        weights = [weight for weight in line.weights if weight is not None]
+        for place, label in enumerate(line.labels):
+            tags.setdefault(label, weights[place] if len(weights) == len(line.labels) else 1.0)
+    return tuple(tags), () if set(tags.values()) == {1.0} else tuple(tags.values())
+
+
 def write_key(path: Path, lines: Iterable[KeyLine]) -> None:
     """Write lines that `read_key` reads back. A space in a word or an id becomes an underscore."""
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:

@@ -80,7 +80,7 @@ def _header(path: Path, lines: Iterator[str], wanted: Collection[str]) -> tuple[
         for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
             names = next(csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter), [])
             header = [column_name(name) for name in names]
-            if any(name in wanted for name in header):
+            if any(name in wanted for name in header) or {"sentence", "lemma"} <= set(header):
                 if twice := [name for name in dict.fromkeys(header) if name and header.count(name) > 1]:
                     raise WsdError(f"{path}, line {number}: two columns are named {twice[0]}. Rename one.")
                 return number, delimiter, names

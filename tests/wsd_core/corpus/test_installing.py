@@ -41,7 +41,9 @@ def tiny(write, senseval, tmp_path, monkeypatch):
         copy = write(f"mirror/owner/repo/c0/{remote.partition('!')[0]}", pack(content)).read_bytes()
         rows.append((f"tiny/{name}", checksum(content), "owner/repo", "c0", remote, transform, checksum(copy)))
     monkeypatch.setattr(registry, "SOURCES", write("sources.tsv", "\n".join(map("\t".join, rows))))
-    dataset = Dataset("tiny", "Tiny", "its makers", "tiny", SENSEVAL, tuple(contents), (2, 1), "es", "latin-1")
+    dataset = Dataset(
+        "tiny", "Tiny", "its makers", "tiny", SENSEVAL, tuple(contents), (2, 1), "recall", "es", "latin-1"
+    )
     monkeypatch.setitem(DATASETS, "tiny", dataset)
     monkeypatch.setenv("WSD_DATA", str(tmp_path / "data"))
     return contents

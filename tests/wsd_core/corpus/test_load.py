@@ -140,6 +140,10 @@ def test_a_registered_corpus_loads_no_heavy_library():
         ("serve", 1, 2919, 1459),
         ("interest", 1, 1579, 789),
         ("semeval2010", 100, 0, 8915),
+        ("semeval2013", 50, 0, 4664),
+        ("semcor-wsi-dev", 1271, 0, 15308),
+        ("semcor-wsi-test", 1287, 0, 15445),
+        ("russe-bts", 30, 0, 3491),
         ("russe", 4, 292, 147),
         ("coarsewsd", 2, 5611, 2384),
         ("sample-tune", 3, 132, 66),
@@ -153,8 +157,8 @@ def test_published_counts(real_data, name, words, train, test):
     instances = load_corpus(name).instances
     splits = Counter(instance.split for instance in instances)
     assert (len({instance.word for instance in instances}), splits["train"], splits["test"]) == (words, train, test)
-    assert ":" in name or sum(dataset.counts) == len(instances)
-    assert all(instance.senses for instance in instances)
+    assert ":" in name or sum(dataset.counts) == len(instances) - dataset.untagged
+    assert sum(not instance.senses for instance in instances) == dataset.untagged
 
 
 @pytest.mark.parametrize("name", ["s2ls:n", "s3ls:n", "s2ls-es", "semeval2010", "russe", "coarsewsd"])

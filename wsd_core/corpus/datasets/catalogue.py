@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wsd_core.corpus.formats import coarsewsd, semeval, senseval, table
+from wsd_core.corpus.formats import coarsewsd, russe, semcor_wsi, semeval, senseval, table
 from wsd_core.corpus.formats.reading import Format
 
 
@@ -16,8 +16,12 @@ class Dataset(NamedTuple):
     """Which of the folder's files hold its text and its keys."""
     counts: tuple[int, int]
     """Training and test instances as published; a corpus without a split has them all as training ones."""
+    measure: str = "recall"
+    """Its official figure, by that measure's name."""
     language: str = "en"
     encoding: str = "utf-8"
+    untagged: int = 0
+    """The instances that its key leaves out, which serve as base text."""
     beside: tuple[str, ...] = ()
     """The files that its reader finds by itself."""
 
@@ -26,6 +30,13 @@ def _one_word(word: str, count: int, credit: str) -> Dataset:
     title = f"The `{word}` corpus, POS-tagged"
     credit += "; in Senseval format by Ted Pedersen, as distributed with NLTK"
     return Dataset(word, title, credit, "line-hard-serve-interest", senseval.FORMAT, (f"{word}.pos",), (count, 0))
+
+
+def _semcor(part: str, count: int) -> Dataset:
+    title, credit = f"SemCor-WSI's {part} set", "Mosolova, Candito and Ramisch, and SemCor's annotators"
+    return Dataset(
+        f"semcor-wsi-{part}", title, credit, "semcor-wsi", semcor_wsi.FORMAT, (f"{part}.csv",), (0, count), "b_cubed"
+    )
 
 
 def _sample(name: str) -> Dataset:
@@ -79,6 +90,31 @@ _ROWS = (
         format=semeval.FORMAT,
         patterns=("test_data/*.xml", "unsup_eval/keys/all.key"),
         counts=(0, 8915),
+        measure="geometric_2010",
+    ),
+    Dataset(
+        name="semeval2013",
+        title="SemEval-2013 task 13, graded sense induction",
+        credit="the SemEval-2013 organisers and their annotators",
+        folder="semeval2013-task13",
+        format=senseval.FORMAT,
+        patterns=("test.xml", "test.key"),
+        counts=(0, 4664),
+        measure="geometric_2013",
+        untagged=8,
+    ),
+    _semcor("dev", 15308),
+    _semcor("test", 15445),
+    Dataset(
+        name="russe-bts",
+        title="RUSSE 2018 sense induction, bts-rnc",
+        credit="the RUSSE 2018 organisers and their annotators",
+        folder="russe2018-bts-rnc",
+        format=russe.FORMAT,
+        patterns=("train.csv",),
+        counts=(0, 3491),
+        measure="ari",
+        language="ru",
     ),
     Dataset(
         name="russe",
@@ -88,6 +124,7 @@ _ROWS = (
         format=table.FORMAT,
         patterns=("wiki-wiki/train.csv",),
         counts=(439, 0),
+        measure="ari",
         language="ru",
     ),
     Dataset(

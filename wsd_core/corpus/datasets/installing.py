@@ -35,8 +35,8 @@ def checksum(content: bytes) -> str:
 
 
 def check_counts(dataset: Dataset, folder: Path) -> None:
-    """Raise unless the folder holds the published numbers of instances, all of them tagged."""
-    splits = Counter(instance.split for instance in registry.read(dataset, folder=folder).instances)
+    """Raise unless the folder holds the published numbers of tagged instances."""
+    splits = Counter(instance.split for instance in registry.read(dataset, folder=folder).instances if instance.senses)
     found = splits["train"], splits["test"]
     if found != dataset.counts:
         raise WsdError(
@@ -157,7 +157,8 @@ def import_dataset(name: str, folder: Path | str) -> Path:
     contents = {}
     for source in registry.sources_of(dataset):
         is_needed = root / source.path in needed
-        named = [path for path in files if path.name.removesuffix(".gz") == Path(source.path).name]
+        names = Path(source.path).name, Path(source.repo_path).name
+        named = [path for path in files if path.name.removesuffix(".gz") in names]
         if is_needed and not named:
             named = [path for path in files if _plays_part(path, folder, source, dataset)]
         if is_needed and not named:

@@ -74,7 +74,7 @@ def status(name: str) -> Literal["installed", "partial", "absent"]:
 
 
 def read(dataset: Dataset, pos: str | None = None, folder: Path | None = None) -> Assembly:
-    """Every instance of a registered dataset has a tag, so one without means a damaged copy."""
+    """More instances without a tag than were published mean a damaged copy."""
     folder = folder or folder_of(dataset)
     files = files_of(dataset, folder)
     command = "`make data` or " * (dataset.name in DEFAULT_NAMES) + f"`wsd data fetch {dataset.name}`"
@@ -84,7 +84,8 @@ def read(dataset: Dataset, pos: str | None = None, folder: Path | None = None) -
     listed = files_of(dataset, folder, beside=False)
     layout = arrange(folder, {path: None if is_key(path) else dataset.format for path in listed})
     assembly = assemble(layout, dataset.encoding, pos)
-    if untagged := [instance.id for instance in assembly.instances if not instance.senses]:
+    untagged = [instance.id for instance in assembly.instances if not instance.senses]
+    if len(untagged) > dataset.untagged:
         raise WsdError(
             f"{dataset.name}: {len(untagged):,} instances have no tag, such as {untagged[0]}. "
             f"Is the key cut short? Run {command}."

@@ -1,12 +1,13 @@
 """The table of formats. A new format is one file in this folder and one line here."""
 
 from wsd_core.corpus import limits
-from wsd_core.corpus.formats import coarsewsd, conllu, semeval, senseval, table
+from wsd_core.corpus.formats import coarsewsd, conllu, semcor_wsi, semeval, senseval, table
 from wsd_core.corpus.formats.reading import Format, Reading, Source
 
 FORMATS: tuple[Format, ...] = (
     coarsewsd.FORMAT,
     conllu.FORMAT,
+    semcor_wsi.FORMAT,
     table.FORMAT,
     senseval.FORMAT,
     semeval.FORMAT,

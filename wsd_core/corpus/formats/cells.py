@@ -49,21 +49,28 @@ def as_list(cell: object) -> tuple[str, ...] | None:
     return None
 
 
-_OFFSET = re.compile(r"(\d{1,9})(?:\.0+)?")
-_POSITION = re.compile(r"(\d{1,9})-(\d{1,9})")
+_SPAN = re.compile(r"(?<![\d.-])(\d{1,9})(?:\.0+)?\s*[-:,]\s*(\d{1,9})(?:\.0+)?(?![\d.])")
+
+
+def _spans(written: str) -> list[tuple[int, int]]:
+    """The spans in a cell, whether it says `4-9`, `4:9` or `(4, 9)`."""
+    return [(int(start), int(end)) for start, end in _SPAN.findall(written)]
 
 
 def target_span(cells: dict[str, object], text: str, word: str) -> tuple[int, int] | None:
     """The target's span in `composed(text)`, from offsets that count the characters of the text as given."""
-    written = as_name(cells.get("target_start")), as_name(cells.get("target_end"))
-    if not any(written):
+    written = str(cells.get("target_span") or "")
+    written = written or f"{as_name(cells.get('target_start'))}:{as_name(cells.get('target_end'))}"
+    if written == ":":
         return _first_position(as_name(cells.get("positions")), text, word)
-    start, end = (int(number[1]) if (number := _OFFSET.fullmatch(cell)) else -1 for cell in written)
+    start, end = next(iter(_spans(written)), (0, 0))
     if not 0 <= start < end <= len(text):
         raise Malformed(
-            f"puts the target at {written[0][:20]!r} to {written[1][:20]!r}, but its text has {len(text)} characters. "
+            f"puts the target at {written[:40]!r}, but its text has {len(text)} characters. "
             "Count from 0, and end after the target's last character."
         )
+    if text.isascii() and "\r" not in text:
+        return start, end
     # An editor that decomposes accents on saving leaves the offsets as they were.
     if _is_word(composed(text), start, end) and not _is_word(text, start, end):
         return start, end
@@ -72,7 +79,7 @@ def target_span(cells: dict[str, object], text: str, word: str) -> tuple[int, in
 
 def _first_position(positions: str, text: str, word: str) -> tuple[int, int] | None:
     """RUSSE lists every occurrence, in no order, and some of its spans miss the word."""
-    for start, end in sorted((int(start), int(end)) for start, end in _POSITION.findall(positions)):
+    for start, end in sorted(_spans(positions)):
         if _is_word(text, start, end) and composed(text[start:end]).lower().startswith(word[:2].lower()):
             return _composed_span(text, start, end)
     return None

@@ -1,6 +1,7 @@
 """What a format is, what its reader is given, and what it gives back."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, repeat
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from wsd_core.corpus import tables
 from wsd_core.corpus.decoding import read_start, read_text
 from wsd_core.corpus.model import Cell, Corpus, Instance
+from wsd_core.errors import WsdError
 from wsd_core.text.tags import TaggedToken, lemma_and_pos
 
 if TYPE_CHECKING:
@@ -53,6 +55,14 @@ class Source:
         # Spreadsheets save tab-separated text as .txt.
         header = [tables.column_name(name) for name in self.start.partition("\n")[0].split("\t")]
         return len(header) > 1 and not {"text", "lemmas", "context"}.isdisjoint(header)
+
+    @cached_property
+    def columns(self) -> set[str]:
+        """Those of a table's first row. Any other file has none, and a faulty table is left to its reader."""
+        with suppress(WsdError):
+            if self.is_table:
+                return set(next(self.rows(only_start=True), ("", ()))[1])
+        return set()
 
     def rows(self, *, only_start: bool = False) -> Iterator[tables.Row]:
         if self.frame is not None:

@@ -1,0 +1,26 @@
+"""SemCor-WSI: a table whose word is `lemma` with `pos`, and whose tag is `lexsn`. All of it is for testing."""
+
+from wsd_core.corpus.formats.reading import Format, Reading, Source
+from wsd_core.corpus.formats.table import read_rows
+from wsd_core.text.tags import pos_letter
+
+_COLUMNS = {"sentence", "lemma", "pos", "lexsn", "position"}
+
+
+def _as_ours(row: dict[str, object]) -> dict[str, object]:
+    """`wnsn` is left behind, since it gives the tag away."""
+    letter = pos_letter(str(row.get("pos")))
+    return {
+        "word": f"{row['lemma']}.{letter}" if letter and row.get("lemma") else row.get("lemma"),
+        "text": row.get("sentence"),
+        "senses": row.get("lexsn"),
+        "split": "test",
+        "target_span": row.get("position"),
+    }
+
+
+def _read(source: Source) -> Reading:
+    return read_rows(source, ((where, _as_ours(row)) for where, row in source.rows()))
+
+
+FORMAT = Format("SemCor-WSI", lambda source: source.columns >= _COLUMNS, _read, is_corpus=False)
