@@ -25,12 +25,13 @@ def tag(
     text_column: TextColumn = "text",
 ) -> None:
     """Tag new text with the senses that wsd induce found."""
-    from wsd.own_text import sense_tables, tagging
+    from wsd.own_text import tagging
+    from wsd_core.corpus.tables import write_delimited
 
     table = tagging.tag(
         model, files, examples=examples, out=out, force=force, system=system, encoding=encoding, text_column=text_column
     )
     if out is None:
-        sense_tables.write_delimited(table, sys.stdout)
+        write_delimited(table.round(4), sys.stdout)
     else:
         print(f"Tagged {table['sense'].count():,} of {len(table):,} occurrences: {out}")

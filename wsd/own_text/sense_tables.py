@@ -1,17 +1,14 @@
 """The tables of senses and occurrences, and the graph file."""
 
-import csv
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 import pandas as pd
 
 from wsd.own_text.word_senses import WordSenses
-from wsd_core.corpus.tables import defused
-from wsd_core.errors import WsdError
+from wsd_core.corpus import tables
 from wsd_core.extraction.find import Occurrence
 from wsd_core.files import replacing, writing
 from wsd_core.graph.cooccurrence import Edges, Graph
@@ -79,29 +76,6 @@ def write_graph(path: Path, found: WordSenses) -> None:
         nx.write_graphml(network, scratch)
 
 
-def write_delimited(table: pd.DataFrame, file: Path | IO[str], separator: str = "\t") -> None:
-    """Safe to open in a spreadsheet. Excel needs the byte-order mark, and quotes where it divides at semicolons."""
-    cells = table.round(4).map(lambda cell: defused(cell) if isinstance(cell, str) else cell)
-    cells = cells.astype(table.dtypes.to_dict())
-    if separator == ",":
-        cells.to_csv(file, index=False, quoting=csv.QUOTE_ALL, encoding="utf-8-sig")
-    else:
-        cells.to_csv(file, index=False, sep=separator)
-
-
-_WRITERS: dict[str, Callable[[pd.DataFrame, Path], object]] = {
-    ".csv": lambda table, path: write_delimited(table, path, ","),
-    ".tsv": write_delimited,
-    ".jsonl": lambda table, path: table.to_json(path, orient="records", lines=True, force_ascii=False),
-    ".parquet": lambda table, path: table.to_parquet(path, index=False),
-}
-
-
-def check_table_name(path: Path) -> None:
-    if path.suffix.lower() not in _WRITERS:
-        raise WsdError(f"{path}: its ending names no format. Use {', '.join(_WRITERS)}.")
-
-
 def write_table(table: pd.DataFrame, path: Path, force: bool = False) -> None:
     with writing(path, force=force) as scratch:
-        _WRITERS[path.suffix.lower()](table, scratch)
+        tables.write_table(table.round(4) if path.suffix.lower() in (".csv", ".tsv") else table, scratch)

@@ -14,6 +14,7 @@ from wsd.own_text.induction import Sources, as_paths, check_texts
 from wsd.own_text.taggers import Tagger
 from wsd_core.corpus.contexts import Training
 from wsd_core.corpus.datasets.load import read_instances
+from wsd_core.corpus.tables import check_table_name
 from wsd_core.errors import WsdError
 from wsd_core.extraction.find import Occurrence, find_occurrences, search_sources
 from wsd_core.extraction.sources import Marked
@@ -59,7 +60,7 @@ def tag(
         ['bird']
     """
     if out is not None:
-        sense_tables.check_table_name(Path(out))
+        check_table_name(Path(out))
     models = {saved.word: saved for saved in map(Tagger.load, model_folders(Path(model)))}
     first = next(iter(models.values()))
     inducer = _system_for(first, system)
@@ -116,7 +117,7 @@ def _system_for(saved: Tagger, given: SystemSource | None) -> System | None:
 
 def _read_examples(path: Path, words: list[str], encoding: str | None, text_column: str) -> Marked:
     only_word = words[0] if len(words) == 1 else None
-    instances = read_instances(path, encoding=encoding, text_column=text_column, word=only_word, targets=words)
+    instances = read_instances(path, encoding=encoding, text_column=text_column, word=only_word)
     tagged = [instance for instance in instances or () if instance.senses]
     if not tagged:
         raise WsdError(f"{path}: holds no tagged example. Give a table with the columns `text` and `sense`.")
