@@ -55,14 +55,20 @@ def writing(
     check_not_input(path, inputs)
     with replacing(path) as scratch:
         yield scratch
-        if path.exists() and not force and not filecmp.cmp(path, scratch, shallow=False):
-            with suppress(OSError):
-                force = renewable and _receipt(path).read_text() == _checksum(path)
-            if not force:
-                raise WsdError(f"{path}: exists, with other content. Choose another name, or pass --force.")
+        is_free = force or not path.exists() or filecmp.cmp(path, scratch, shallow=False)
+        if not is_free and not (renewable and is_unedited(path)):
+            raise WsdError(f"{path}: exists, with other content. Choose another name, or pass --force.")
     if renewable:
         with suppress(OSError), replacing(_receipt(path)) as receipt:
-            receipt.write_text(_checksum(path))
+            receipt.write_text(file_checksum(path))
+
+
+def is_unedited(path: Path) -> bool:
+    """Whether this is a renewable output, just as we last wrote it."""
+    try:
+        return _receipt(path).read_text() == file_checksum(path)
+    except OSError:
+        return False
 
 
 def cache_folder() -> Path:
@@ -74,6 +80,6 @@ def _receipt(path: Path) -> Path:
     return cache_folder() / "written" / hashlib.sha256(bytes(path.resolve())).hexdigest()
 
 
-def _checksum(path: Path) -> str:
+def file_checksum(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

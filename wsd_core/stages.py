@@ -101,7 +101,7 @@ class Model:
     weights: str = "clusters"
     """The stage that answers new text, with the saved outputs in place of those stages: `Weights`, a row per context.
 
-    Any other stage than `clusters` weighs `training.senses`. A row's weights also say how sure it is.
+    It weighs the clusters of a system that induces senses, and else `training.senses`. They also say how sure it is.
     """
 
 
@@ -136,6 +136,8 @@ class System:
     """Distributions whose versions its results depend on, beyond those that every system uses."""
     model: Model | None = None
     display: Display = Display()
+    provenance: Callable[[Setting, str], Mapping[str, str]] | None = None
+    """For a setting and a language: what else its results depend on, such as a pretrained model's revision."""
 
     def __post_init__(self) -> None:
         known, known_to_corpus = list(GIVEN), ["contexts"]

@@ -25,7 +25,14 @@ def core_digest() -> str:
 def data_digest(words: Sequence[Word]) -> str:
     return digest(
         [
-            (contexts.digest, training.senses, training.offsets.tolist(), training.tags.tolist(), gold)
+            (
+                contexts.digest,
+                contexts.positions,
+                training.senses,
+                training.offsets.tolist(),
+                training.tags.tolist(),
+                gold,
+            )
             for contexts, training, gold, _ in words
         ]
     )

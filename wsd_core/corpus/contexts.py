@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
+from zlib import crc32
 
 import numpy as np
 from cachetools import cached
@@ -18,7 +19,10 @@ from wsd_core.corpus.model import SPLITS, Corpus, Instance
 
 @dataclass(frozen=True, eq=False)
 class Contexts:
-    """A word's instances without their tags: the training ones, then the test ones, then base text."""
+    """A word's instances without their tags: the training ones, then the test ones, then base text.
+
+    Within each split they are shuffled by their content, so their order says nothing about their senses.
+    """
 
     word: str
     instances: tuple[Instance, ...]
@@ -99,7 +103,7 @@ class Word(NamedTuple):
     @classmethod
     def of(cls, word: str, instances: Sequence[Instance], language: str, stopwords: frozenset[str] | None) -> Word:
         """Context i is `instances[contexts.positions[i]]`, without its tags."""
-        positions = sorted(range(len(instances)), key=lambda place: SPLITS.index(instances[place].split))
+        positions = sorted(range(len(instances)), key=list(map(_rank, instances)).__getitem__)
         ordered = [instances[place] for place in positions]
         train, test = ([one for one in ordered if one.split == split] for split in ("train", "test"))
         untagged = tuple(one._replace(senses=(), weights=()) for one in ordered)
@@ -109,6 +113,12 @@ class Word(NamedTuple):
             tuple(one.senses for one in test),
             tuple(one.weights for one in test),
         )
+
+
+def _rank(instance: Instance) -> tuple[int, int, str, str]:
+    """An order that the content alone decides. Many files are sorted by sense, which would give the tags away."""
+    content = f"{instance.text}{instance.head}{instance.lemmas}"
+    return SPLITS.index(instance.split), crc32(content.encode(errors="replace")), content, instance.id
 
 
 @cached(WeakKeyDictionary(), key=lambda corpus: corpus)
