@@ -33,6 +33,9 @@ def score(
         Literal["official", "heaviest", "first"],
         Option(help="Which of an instance's clusters counts. official: as in each measure's own scorer."),
     ] = "official",
+    graded: Annotated[
+        bool, Option("--graded", help="Add the fuzzy measures. A key with weights gets them anyway.")
+    ] = False,
     by_word: Annotated[bool, Option("--by-word", help="Also print a row for each word.")] = False,
     style: Style = "text",
     encoding: Encoding = None,
@@ -44,10 +47,10 @@ def score(
 
     if clusters and grain != "fine":
         raise WsdError(f"Clusters are scored at the fine grain only. Leave out --grain {grain}.")
-    if not clusters and (mapping_key or choose != "official"):
-        raise WsdError("--mapping-key and --choose are for induced clusters. Add --clusters.")
+    if not clusters and (mapping_key or graded or choose != "official"):
+        raise WsdError("--mapping-key, --choose and --graded are for induced clusters. Add --clusters.")
     if clusters:
-        scores = score_clusters(answers, key, mapping_key=mapping_key, choose=choose, encoding=encoding)
+        scores = score_clusters(answers, key, mapping_key=mapping_key, choose=choose, graded=graded, encoding=encoding)
     else:
         scores = score_answers(answers, key, grain=grain, sensemap=sensemap, encoding=encoding)
     if as_json:

@@ -4,9 +4,20 @@ Each measure takes the word's contingency table. A corpus's score is the mean ov
 their instances.
 """
 
+import hashlib
+
 import numpy as np
 
 from wsd_core.arrays import Ints
+from wsd_core.corpus.keys import key_word
+
+RANDOM_CLUSTERS = 4
+"""As in SemEval-2010's random baseline."""
+
+
+def random_cluster(instance: str, n_clusters: int = RANDOM_CLUSTERS, seed: int = 0) -> int:
+    """Drawn from the instance's id alone, so that a corpus and its key file give the same baseline, in any order."""
+    return int.from_bytes(hashlib.blake2b(f"{seed} {key_word(instance)}".encode(), digest_size=8).digest()) % n_clusters
 
 
 def contingency(senses: Ints, clusters: Ints) -> Ints:

@@ -5,23 +5,28 @@ Each takes a word's key and answers as `memberships`: a row per instance, and a 
 
 import numpy as np
 
-from wsd_core.arrays import Floats, Ints
+from wsd_core.arrays import Flags, Floats, Ints
 from wsd_core.weights import Weights
+
+ABSENT = -1.0
+"""Not 0, since a label that is listed with the weight 0 still links instances."""
 
 _CELLS_AT_ONCE = 2_000_000
 _BINS = 10
 
 
 def memberships(weights: Weights) -> Floats:
-    """Each row's weights as shares of its largest, in a column per label that has any.
+    """Each row's weights as shares of its largest, and `ABSENT` for the labels that it lacks or weighs below 0.
 
     A row without a positive weight, such as one of log-probabilities, belongs to its heaviest label alone.
     """
-    dense, top = weights.to_dense().clip(min=0), weights.top()
-    lacking = np.flatnonzero((top >= 0) & ~dense.any(axis=1))
-    dense[lacking, top[lacking]] = 1
+    dense, sizes = np.full((weights.n_rows, weights.n_labels), ABSENT), np.diff(weights.offsets)
+    dense[np.repeat(np.arange(weights.n_rows), sizes), weights.labels] = weights.values
     largest = dense.max(axis=1, keepdims=True, initial=0)
-    return dense[:, dense.any(axis=0)] / np.where(largest > 0, largest, 1)
+    shares = np.divide(dense, largest, out=np.full_like(dense, ABSENT), where=(dense >= 0) & (largest > 0))
+    if len(lacking := np.flatnonzero((sizes > 0) & (largest[:, 0] == 0))):
+        shares[lacking, weights.top()[lacking]] = 1
+    return shares[:, (shares >= 0).any(axis=0)]
 
 
 def b_cubed(key: Floats, answers: Floats) -> tuple[float, float]:
@@ -31,28 +36,29 @@ def b_cubed(key: Floats, answers: Floats) -> tuple[float, float]:
     sides, scores = np.hsplit(kinds, [key.shape[1]]), np.zeros(2)
     for rows in np.array_split(np.arange(len(kinds)), 1 + len(kinds) ** 2 // _CELLS_AT_ONCE):
         others = counts - (rows[:, None] == np.arange(len(kinds)))
-        agreements = [_agreement(side[rows], side) for side in sides]
-        least = np.minimum(*agreements)
-        for side, agreement in enumerate(agreements):
-            linked = others * (agreement > 0)
+        pairs = [_agreement(side[rows], side) for side in sides]
+        least = np.minimum(*(agreement for _, agreement in pairs))
+        for side, (is_linked, agreement) in enumerate(pairs):
+            linked = others * is_linked
             shares = np.divide(least, agreement, out=np.zeros_like(least), where=agreement > 0)
             scores[side] += counts[rows] @ ((linked * shares).sum(axis=1) / linked.sum(axis=1).clip(min=1))
     precision, recall = (scores / len(key)).tolist()
     return precision, recall
 
 
-def _agreement(some: Floats, every: Floats) -> Floats:
-    """For each pair of instances, the sum over their shared labels of 1 less the difference in weight."""
-    agreement = np.zeros((len(some), len(every)))
+def _agreement(some: Floats, every: Floats) -> tuple[Flags, Floats]:
+    """Which pairs of instances share a label, and the sum over those labels of 1 less the difference in weight."""
+    is_linked, agreement = np.zeros((len(some), len(every)), dtype=bool), np.zeros((len(some), len(every)))
     for ours, theirs in zip(some.T, every.T, strict=True):
-        rows, columns = ours.nonzero()[0][:, None], theirs.nonzero()[0]
+        rows, columns = np.ix_(ours >= 0, theirs >= 0)
+        is_linked[rows, columns] = True
         agreement[rows, columns] += 1 - np.abs(ours[rows] - theirs[columns])
-    return agreement
+    return is_linked, agreement
 
 
 def nmi(key: Floats, answers: Floats) -> float:
     """Fuzzy normalised mutual information. A word without answers scores 0."""
-    if not answers.size:
+    if not (answers > 0).any():
         return 0.0
     senses, clusters = (np.ceil(side * _BINS).astype(np.int64).clip(1, _BINS) - 1 for side in (key, answers))
     of_sense, of_cluster = _entropies(senses), _entropies(clusters)

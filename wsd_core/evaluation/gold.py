@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import NamedTuple
 
-from wsd_core.corpus.keys import KeyLine, read_key
+from wsd_core.corpus.keys import KeyLine, merged, read_key
 from wsd_core.errors import WsdError
 from wsd_core.text.tags import lemma_and_pos
 
@@ -24,7 +24,10 @@ class Matched(NamedTuple):
 
 
 class Gold:
-    """The instances of the key at `path`, in its order. Word and id together identify one."""
+    """The instances of the key at `path`, in its order. Word and id together identify one.
+
+    An instance that has several lines has the tags of them all.
+    """
 
     @classmethod
     def read(cls, path: str | Path, encoding: str | None = None) -> Gold:
@@ -35,26 +38,35 @@ class Gold:
         self.lines: list[KeyLine] = []
         self.rows_by_word: dict[str, list[int]] = {}
         self._rows: dict[tuple[str, str], int] = {}
-        repeated = []
+        by_instance = defaultdict[tuple[str, str], list[KeyLine]](list)
         for line in lines:
-            if not line.labels:
+            by_instance[line.word, line.id].append(line)
+        for row, ((word, instance), own) in enumerate(by_instance.items()):
+            tags, weights = merged(own)
+            if not tags:
                 raise WsdError(
-                    f"{path}, line {line.line}: instance {line.id} has no sense. "
+                    f"{path}, line {own[0].line}: instance {instance} has no sense. "
                     "A key needs one for every instance: add it, or remove the line."
                 )
-            if self._rows.setdefault((line.word, line.id), len(self.lines)) < len(self.lines):
-                repeated.append(line)
-                continue
-            self.rows_by_word.setdefault(line.word, []).append(len(self.lines))
-            self.lines.append(line)
+            self._rows[word, instance] = row
+            self.rows_by_word.setdefault(word, []).append(row)
+            self.lines.append(KeyLine(word, instance, tags, weights, own[0].line))
         if not self.lines:
             raise WsdError(f"{path} holds no instances. A key has lines of the form: word instance sense.")
-        report_lines(path, repeated, "instances listed again, whose first line counts")
         self._words_by_lemma = defaultdict(list)
         for word, rows in self.rows_by_word.items():
             for lemma in _spellings(self.lines[rows[0]]):
                 self._words_by_lemma[lemma].append(word)
         self._words_by_name = {word: [word] for word in self.rows_by_word}
+
+    @property
+    def is_graded(self) -> bool:
+        return any(line.weights for line in self.lines)
+
+    def knows_no_label(self, answers: Iterable[KeyLine | None]) -> bool:
+        """Whether there are answers, but no label of theirs is a sense of this key, as when they are clusters."""
+        labels = {label for line in answers if line for label in line.labels}
+        return bool(labels) and labels.isdisjoint(tag for line in self.lines for tag in line.labels)
 
     def words_of(self, line: KeyLine) -> list[str]:
         """The key's words that a line may be about: `art` for `art.n` and the reverse, but not `art.v`."""

@@ -114,7 +114,7 @@ class Measure:
     def of_function(cls, name: str, function: Callable[..., object]) -> Measure:
         """A user's `function(gold, clusters)` for one word, where more is better. Words weigh by their instances.
 
-        Both are lists with an item per tagged test instance: its first tag, and its cluster's number or -1. If the
+        Both are lists with an item per tagged test instance: its tag, and its cluster's number or -1. If the
         second argument is named `answers`, it gets each instance's answered sense, or "". So it does from a system
         that has no clusters.
         """
@@ -139,7 +139,7 @@ def computed_means(measures: Iterable[Measure]) -> dict[str, Mean]:
 
 def compute_cells(means: Iterable[Mean], outcome: Outcome) -> list[float]:
     """A word without tags has only its figures."""
-    is_scored = len(outcome.key.first_tags) > 0
+    is_scored = len(outcome.key.senses) > 0
     return [mean.compute(outcome) if mean.compute and (is_scored or mean.over == "all words") else 0 for mean in means]
 
 
@@ -152,7 +152,7 @@ def _ask_user(name: str, function: Callable[..., object], of_answers: bool, outc
     if of_answers or "clusters" not in outcome.outputs:
         senses = (*key.training.senses, "")
         output = [senses[answer] for answer in outcome.outputs["answers"].top()[key.tagged > 0]]
-    value = function([tags[0] for tags in key.tags if tags], output)
+    value = function(list(key.main_tags), output)
     if not isinstance(value, Real | np.bool_) or not math.isfinite(value):
         raise WsdError(f"The measure {name} returned {value!r:.60}, but it must return one finite number for a word.")
     return float(value)
@@ -198,11 +198,10 @@ HUBS = Measure("hubs", "clusters per word", "nothing", (Mean("hubs", "all words"
 
 _V = _of_table("v_measure", "V-measure", clustering.v_measure, "table_of_2010")
 _PAIRED_F = _of_table("paired_f", "paired F-score", clustering.paired_f, "table_of_2010")
-_FUZZY_B_CUBED = (
-    Mean("fuzzy_precision", "tagged words", partial(_fuzzy_b_cubed, 0)),
-    Mean("fuzzy_recall", "tagged words", partial(_fuzzy_b_cubed, 1)),
-)
+_FUZZY_P = Mean("fuzzy_precision", "tagged words", partial(_fuzzy_b_cubed, 0))
+_FUZZY_R = Mean("fuzzy_recall", "tagged words", partial(_fuzzy_b_cubed, 1))
 _FUZZY_NMI = Mean("fuzzy_nmi", "tagged words", _fuzzy_nmi)
+_graded = partial(Measure, needs="clusters", graded=True)
 OF_CLUSTERS = (
     _of_table("fscore", "F-score", clustering.fscore),
     _of_table("purity", "purity", clustering.purity),
@@ -212,16 +211,11 @@ OF_CLUSTERS = (
     _of_table("b_cubed", "B-cubed", clustering.b_cubed),
     _of_table("ari", "adjusted Rand index", clustering.adjusted_rand),
     Measure("geometric_2010", "geometric mean (2010)", "clusters", (*_PAIRED_F.means, *_V.means), _geometric),
-    Measure("fuzzy_b_cubed", "Fuzzy B-cubed", "clusters", _FUZZY_B_CUBED, _harmonic, graded=True),
-    Measure("fuzzy_nmi", "Fuzzy NMI", "clusters", (_FUZZY_NMI,), graded=True),
-    Measure(
-        "geometric_2013",
-        "geometric mean (2013)",
-        "clusters",
-        (*_FUZZY_B_CUBED, _FUZZY_NMI),
-        _geometric_2013,
-        graded=True,
-    ),
+    _graded("fuzzy_precision", "Fuzzy B-cubed precision", means=(_FUZZY_P,)),
+    _graded("fuzzy_recall", "Fuzzy B-cubed recall", means=(_FUZZY_R,)),
+    _graded("fuzzy_b_cubed", "Fuzzy B-cubed", means=(_FUZZY_P, _FUZZY_R), combine=_harmonic),
+    _graded("fuzzy_nmi", "Fuzzy NMI", means=(_FUZZY_NMI,)),
+    _graded("geometric_2013", "geometric mean (2013)", means=(_FUZZY_P, _FUZZY_R, _FUZZY_NMI), combine=_geometric_2013),
 )
 SUPERVISED_RECALL = Measure(
     "supervised_recall", "supervised recall", "answers", (Mean("supervised_recall", "instances", _supervised_recall),)

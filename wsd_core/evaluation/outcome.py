@@ -40,9 +40,18 @@ class WordKey:
         return credit
 
     @cached_property
-    def first_tags(self) -> Ints:
-        """Of the tagged contexts, as numbers."""
-        return np.unique([tags[0] for tags in self.tags if tags], return_inverse=True)[1]
+    def main_tags(self) -> list[str]:
+        """Each tagged context's first tag or, in a graded key, its heaviest."""
+        return [
+            tags[np.argmax(np.array(weights, dtype=float)) if weights and None not in weights else 0]
+            for tags, weights in zip(self.tags, self.weights or repeat(()), strict=False)
+            if tags
+        ]
+
+    @cached_property
+    def senses(self) -> Ints:
+        """`main_tags`, as numbers."""
+        return np.unique(self.main_tags, return_inverse=True)[1]
 
     @cached_property
     def graded(self) -> Floats:
@@ -72,7 +81,7 @@ class Outcome:
 
     @cached_property
     def table(self) -> Ints:
-        return contingency(self.key.first_tags, self.top)
+        return contingency(self.key.senses, self.top)
 
     @property
     def table_of_2010(self) -> Ints:

@@ -1,21 +1,24 @@
 """Scoring a file of induced clusters as the official programs of SemEval-2007, 2010 and 2013 do."""
 
 import logging
+import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from wsd_core.arrays import Floats, Ints
-from wsd_core.corpus.contexts import Training
-from wsd_core.corpus.keys import KeyLine, read_key
+from wsd_core.corpus.contexts import Training, Word
+from wsd_core.corpus.keys import KeyLine, key_word, read_key
 from wsd_core.errors import WsdError, alternatives
 from wsd_core.evaluation import fuzzy
-from wsd_core.evaluation.clustering import contingency
+from wsd_core.evaluation.clustering import contingency, random_cluster
 from wsd_core.evaluation.gold import Gold, report_if_unanswered, report_lines
+from wsd_core.evaluation.judge import Verdicts
 from wsd_core.evaluation.measures import OF_ANSWERS, OF_CLUSTERS, Mean, Measure, compute_cells, computed_means
 from wsd_core.evaluation.outcome import Outcome, WordKey, numbered, weights_of
 from wsd_core.evaluation.scorecard import Scores, Tally
@@ -29,6 +32,7 @@ type Taught = Mapping[str, Sequence[tuple[KeyLine, KeyLine | None]]]
 CHOICES = ("official", "heaviest", "first")
 BASELINES: dict[str, Callable[[KeyLine], str]] = {
     "one_cluster": lambda instance: "",
+    "random": lambda instance: str(random_cluster(instance.id)),
     "one_per_instance": lambda instance: f"{instance.id} {instance.line}",
 }
 """The cluster that each trivial system gives an instance."""
@@ -42,29 +46,33 @@ def score_clusters(
     *,
     mapping_key: str | Path | None = None,
     choose: str = "official",
+    graded: bool = False,
     encoding: str | None = None,
 ) -> Scores:
     """Score a file of induced clusters, as the official SemEval programs do.
 
-    Args:
-        answers: A file with lines of the form `word instance cluster[/weight] ...`.
-        key: The gold senses, in the same format.
-        mapping_key: Tagged instances on which to learn a mapping from clusters to senses. It adds the
-            supervised evaluation. The answers must cover these instances too.
-        choose: Which of an instance's several clusters counts: the `heaviest`, as in 2007, or the `first`, as
-            in 2010. With `official`, each measure follows the program that defined it.
-        encoding: The files' encoding, if it is not UTF-8.
+        Args:
+            answers: A file with lines of the form `word instance cluster[/weight] ...`.
+            key: The gold senses, in the same format.
+            mapping_key: Tagged instances on which to learn a mapping from clusters to senses. It adds the
+                supervised evaluation. The answers must cover these instances too.
+            choose: Which of an instance's several clusters counts: the `heaviest`, as in 2007, or the `first`, as
+                in 2010. With `official`, each measure follows the program that defined it.
+            graded: Add SemEval-2013's fuzzy measures, which read every cluster's weight. A key with weights
+                gets them anyway.
+            encoding: The files' encoding, if it is not UTF-8.
 
-    Returns:
-        Each measure over all words, by word and by part of speech, and the trivial systems' as `baselines`.
+        Returns:
+            Each measure over all words, by word and by part of speech, and the trivial systems' as `baselines`.
 
-    Example:
-        >>> from pathlib import Path
-        >>> _ = Path("gold.key").write_text("bank.n 1 money\\nbank.n 2 money\\nbank.n 3 river\\n")
-        >>> _ = Path("clusters.key").write_text("bank.n 1 a\\nbank.n 2 a\\nbank.n 3 b\\n")
-        >>> scores = score_clusters("clusters.key", "gold.key")
-        >>> scores["ari"], scores.baselines["one_cluster"]["ari"]
-        (1.0, 0.0)
+        Example:
+            >>> from itertools import pairwise
+    from pathlib import Path
+            >>> _ = Path("gold.key").write_text("bank.n 1 money\\nbank.n 2 money\\nbank.n 3 river\\n")
+            >>> _ = Path("clusters.key").write_text("bank.n 1 a\\nbank.n 2 a\\nbank.n 3 b\\n")
+            >>> scores = score_clusters("clusters.key", "gold.key")
+            >>> scores["ari"], scores.baselines["one_cluster"]["ari"]
+            (1.0, 0.0)
     """
     if choose not in CHOICES:
         raise WsdError(f"There is no way to choose named {choose}. {alternatives(choose, CHOICES)}")
@@ -72,7 +80,7 @@ def score_clusters(
     matched = gold.match(lines)
     report_if_unanswered(answers, matched)
     unknown, repeated = matched.unknown, matched.repeated
-    shown = [measure for measure in OF_CLUSTERS if not measure.graded]
+    shown = [measure for measure in OF_CLUSTERS if graded or gold.is_graded or not measure.graded]
     taught: Taught = {}
     if mapping_key is not None:
         mapping = Gold.read(mapping_key, encoding)
@@ -95,6 +103,33 @@ def score_clusters(
     tally = tally_clusters(matched.answers, gold, shown, choose, taught)
     words = dict(sorted(gold.parts_of_speech(matched.answers).items()))
     return Scores.of(tally, words, shown, unknown=unknown, repeated=repeated, baselines=baselines)
+
+
+def cluster_key(words: Sequence[Word], verdicts: Sequence[Verdicts]) -> list[KeyLine]:
+    """A setting's clusters for each word's test contexts, as lines that the official programs score as we do.
+
+    The heaviest cluster comes first, for 2010's program, and is strictly the heaviest, for 2007's.
+    """
+    lines = []
+    for word, found in zip(words, verdicts, strict=True):
+        name, (offsets, labels, values, _) = key_word(word.contexts.word), found.graded
+        instances, entries = (
+            word.contexts.instances[word.contexts.test],
+            [*zip(labels.tolist(), values.tolist(), strict=True)],
+        )
+        for instance, top, (start, stop) in zip(instances, found.clusters.tolist(), pairwise(offsets), strict=True):
+            if top >= 0:
+                clusters, weights = zip(*_heaviest_first(dict(entries[start:stop]), top), strict=True)
+                named = tuple(f"{name}.{cluster}" for cluster in clusters)
+                lines.append(KeyLine(name, instance.id, named, () if weights == (1,) else weights))
+    return lines
+
+
+def _heaviest_first(weights: dict[int, float], top: int) -> list[tuple[int, float]]:
+    if (most := weights.pop(top)) <= 0:
+        return [(top, 1.0)]
+    rest = [(cluster, min(weight, math.nextafter(most, 0))) for cluster, weight in weights.items() if weight >= 0]
+    return [(top, most), *sorted(rest, key=lambda entry: -entry[1])]
 
 
 def baseline_answer(name: str, instance: KeyLine) -> KeyLine:
@@ -140,7 +175,7 @@ class _Listed(Outcome):
 
     @cached_property
     def table_of_2010(self) -> Ints:
-        return contingency(self.key.first_tags, self.first) if self.choose == "official" else self.table
+        return contingency(self.key.senses, self.first) if self.choose == "official" else self.table
 
     @cached_property
     def graded(self) -> Floats:

@@ -54,6 +54,8 @@ def score_answers(
     gold = Gold.read(key, encoding)
     credit = credit_at(grain, sensemap, gold, encoding)
     matched = match_answers(read_key(answers, encoding), gold, answers)
+    if grain == "fine" and gold.knows_no_label(matched.answers):
+        log.warning("None of the labels in %s is a sense of %s. If they are clusters, add --clusters.", answers, key)
     # These lines count as attempted, though they are about no instance and earn nothing.
     wasted = matched.unknown + matched.repeated
     rows = {word: [*own] for word, own in gold.rows_by_word.items()}
