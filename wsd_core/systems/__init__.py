@@ -7,6 +7,8 @@ from wsd_core.stages import System
 
 BUILT_IN = {
     "mfs": "baselines:MFS",
+    "one-cluster": "baselines:ONE_CLUSTER",
+    "random": "baselines:RANDOM",
     "hyperlex": "hyperlex:HYPERLEX",
     "hyperlex-plus": "hyperlex_plus:HYPERLEX_PLUS",
     "chinese-whispers": "communities:CHINESE_WHISPERS",
@@ -15,6 +17,8 @@ BUILT_IN = {
     "knn": "knn:KNN",
     "bootstrap": "bootstrap:BOOTSTRAP",
     "linear": "linear:LINEAR",
+    "few-shot": "few_shot:FEW_SHOT",
+    "substitutes": "substitutes:SUBSTITUTES",
     "contextual": "contextual:CONTEXTUAL",
     "contextual-supervised": "contextual:CONTEXTUAL_SUPERVISED",
 }
