@@ -13,6 +13,7 @@ from wsd_core.cache import cached_arrays, digest
 from wsd_core.contextual.source import find_source
 from wsd_core.contextual.windows import Window, target_windows
 from wsd_core.corpus.contexts import Contexts
+from wsd_core.errors import WsdError
 
 if TYPE_CHECKING:
     from wsd_core.contextual.encoder import Encoder
@@ -103,10 +104,27 @@ class _Progress:
             self._since, self._lately = time.monotonic(), 0
 
 
-def join_features(embedded: Embedded, lexical_features: csr_array, *, lexical: float) -> csr_array:
-    """The vectors, scaled to a variance of 1, beside features whose inner products count `lexical` times."""
-    vectors, found = directions(embedded.vectors), embedded.found
-    if found.any():
-        vectors[found] -= vectors[found].mean(axis=0)
-        vectors /= np.sqrt(vectors[found].var(axis=0).sum()) or 1
+class Scaling(NamedTuple):
+    """What gives a word's vectors a mean of 0 and a variance of 1."""
+
+    encoder: str
+    centre: Floats
+    spread: float
+
+
+def learn_scaling(embedded: Embedded) -> Scaling:
+    vectors = directions(embedded.vectors)[embedded.found]
+    if not len(vectors):
+        return Scaling(embedded.encoder, vectors.sum(axis=0), 1.0)
+    return Scaling(embedded.encoder, vectors.mean(axis=0), float(np.sqrt(vectors.var(axis=0).sum())) or 1.0)
+
+
+def join_features(embedded: Embedded, scaling: Scaling, lexical_features: csr_array, *, lexical: float) -> csr_array:
+    """The scaled vectors, beside features whose inner products count `lexical` times."""
+    if embedded.encoder != scaling.encoder:
+        raise WsdError(
+            f"This tagger was trained with {scaling.encoder}, but the new text was embedded with "
+            f"{embedded.encoder}. Use the same encoder, or train it again."
+        )
+    vectors = (directions(embedded.vectors) - scaling.centre) / scaling.spread * embedded.found[:, None]
     return hstack([csr_array(vectors), lexical_features * np.sqrt(lexical)], format="csr")

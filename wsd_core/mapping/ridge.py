@@ -1,7 +1,8 @@
 """From any vectors to senses, by ridge regression on the training tags."""
 
+from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -13,86 +14,112 @@ from wsd_core.weights import DECIMALS, Weights
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+type Features = Floats | csr_array
+
 MAX_DIRECT_UNKNOWNS = 2000
 """Beyond this, a Gram matrix costs more than conjugate gradients, whose memory grows only with the data."""
+SHARPNESS = 6.0
+"""The factor on scores under which their softmax comes close to the chance of being right."""
 
 
-def ridge_answers(features: Floats | csr_array, training: Training, *, penalty: Floats) -> tuple[list[Weights], Ints]:
+class Ridge(NamedTuple):
+    slopes: Floats
+    """A row per feature and a column per sense."""
+    intercept: Floats
+
+    def scores(self, features: Features) -> Floats:
+        return (features @ self.slopes + self.intercept).round(DECIMALS)
+
+
+def ridge_answers(features: Features, training: Training, *, penalty: Floats) -> tuple[list[Weights], Ints]:
     """Answer each test context's best-scoring sense, per penalty. `features` has a row per context.
 
-    Each sense's share of an instance's tags is regressed on the features, with an unpenalised intercept.
     Ties go to the most frequent sense, and a word with no training instance abstains.
     """
-    penalties, index = np.unique(penalty, return_inverse=True)
-    if penalties[0] <= 0:
-        raise WsdError(f"The ridge penalty is {penalties[0]:g}, but it must be greater than 0.")
+    ridges, index = learn_ridges(features, training, penalty=penalty)
+    test = _rows(features, training.n_train, training.n_train + training.n_test)
+    labels = [
+        ridge.scores(test).argmax(axis=1) if training.senses else np.full(training.n_test, -1) for ridge in ridges
+    ]
+    return [Weights.from_labels(own, len(training.senses)) for own in labels], index
+
+
+def learn_ridges(features: Features, training: Training, *, penalty: Floats) -> tuple[list[Ridge], Ints]:
+    """Regress each sense's share of an instance's tags on the features, once for each distinct penalty."""
     if not training.senses:
-        return [Weights.from_labels(np.full(training.n_test, -1), 0)], np.zeros_like(index)
-    features = features.astype(float) if isinstance(features, np.ndarray) else features.tocsr().astype(float)
-    train, test = features[: training.n_train], features[training.n_train :][: training.n_test]
-    shares = training.shares()
-    prior = shares.mean(axis=0)
-    solve = _primal_scores if train.shape[1] < train.shape[0] else _dual_scores
+        return [Ridge(np.zeros((features.shape[1], 0)), np.zeros(0))], np.zeros(len(penalty), np.int64)
+    penalties, index = np.unique(penalty, return_inverse=True)
+    return fit_ridges(_rows(features, 0, training.n_train), training.shares(), penalties), index
+
+
+def sense_probabilities(ridge: Ridge, features: Features) -> Weights:
+    odds = np.exp(SHARPNESS * ridge.scores(features))
+    return Weights.from_dense(odds / odds.sum(axis=1, keepdims=True))
+
+
+def fit_ridges(train: Features, targets: Floats, penalties: Floats, weights: Floats | None = None) -> list[Ridge]:
+    """Least squares with an unpenalised intercept, in which each row counts by its weight."""
+    if penalties.min() <= 0:
+        raise WsdError(f"The ridge penalty is {penalties.min():g}, but it must be greater than 0.")
+    roots = np.ones(len(targets)) if weights is None else np.sqrt(weights)
+    shares = roots**2 / (roots @ roots)
+    mean, prior = train.T @ shares, shares @ targets
+    solve = _primal if train.shape[1] < train.shape[0] else _dual
     if min(train.shape) > MAX_DIRECT_UNKNOWNS:
-        solve = _iterative_scores
-    return [
-        Weights.from_labels((scores + prior).round(DECIMALS).argmax(axis=1), len(training.senses))
-        for scores in solve(train, test, shares - prior, penalties)
-    ], index
+        solve = _iterative
+    if weights is not None:
+        train = train * roots[:, None]
+    # Centring would fill a sparse matrix, so the solvers project this direction out of its products instead.
+    constant = roots / np.linalg.norm(roots)
+    solutions = solve(train, (targets - prior) * roots[:, None], constant, penalties)
+    return [Ridge(slopes, prior - mean @ slopes) for slopes in solutions]
 
 
-def _primal_scores(
-    train: Floats | csr_array, test: Floats | csr_array, targets: Floats, penalties: Floats
-) -> list[Floats]:
-    """An unknown per feature. The products are centred, so that sparse features stay sparse."""
-    mean = np.asarray(train.mean(axis=0)).ravel()
-    gram = _gram(train.T) - len(targets) * np.outer(mean, mean)
-    return [test @ slopes - mean @ slopes for slopes in _solutions(gram, train.T @ targets, penalties)]
+def _rows(features: Features, start: int, stop: int) -> Features:
+    return (features if isinstance(features, np.ndarray) else features.tocsr())[start:stop].astype(float)
 
 
-def _dual_scores(
-    train: Floats | csr_array, test: Floats | csr_array, targets: Floats, penalties: Floats
-) -> list[Floats]:
-    """An unknown per training context. Each solution sums to zero, like the centred targets."""
+def _primal(train: Features, targets: Floats, constant: Floats, penalties: Floats) -> Iterator[Floats]:
+    """An unknown per feature."""
+    along = train.T @ constant
+    return _solutions(_gram(train.T) - np.outer(along, along), train.T @ targets, penalties)
+
+
+def _dual(train: Features, targets: Floats, constant: Floats, penalties: Floats) -> Iterator[Floats]:
+    """An unknown per training context."""
     gram = _gram(train)
-    mean = gram.mean(axis=0)
-    gram -= mean
-    gram -= (mean - mean.mean())[:, None]
-    return [test @ (train.T @ duals) - mean @ duals for duals in _solutions(gram, targets, penalties)]
+    gram -= np.outer(constant, constant @ gram)
+    gram -= np.outer(gram @ constant, constant)
+    return (train.T @ duals for duals in _solutions(gram, targets, penalties))
 
 
-def _iterative_scores(
-    train: Floats | csr_array, test: Floats | csr_array, targets: Floats, penalties: Floats
-) -> list[Floats]:
+def _iterative(train: Features, targets: Floats, constant: Floats, penalties: Floats) -> Iterator[Floats]:
     """The dual system again, solved for all senses at once without ever forming its matrix."""
     from scipy.sparse.linalg import LinearOperator, cg
 
+    def centred(columns: Floats) -> Floats:
+        return columns - np.outer(constant, constant @ columns)
+
     def times(flat: Floats, penalty: float) -> Floats:
         duals = flat.reshape(targets.shape)
-        fitted = train @ (train.T @ (duals - duals.mean(axis=0)))
-        return (fitted - fitted.mean(axis=0) + penalty * duals).ravel()
+        return (centred(train @ (train.T @ centred(duals))) + penalty * duals).ravel()
 
-    mean, scores = np.asarray(train.mean(axis=0)).ravel(), []
     for penalty in penalties:
         system = LinearOperator((targets.size, targets.size), partial(times, penalty=penalty), dtype=float)
         duals, unfinished = cg(system, targets.ravel(), rtol=1e-8, maxiter=10_000)
         if unfinished:
             raise WsdError(f"Ridge regression does not converge with the penalty {penalty:g}. Raise it.")
-        slopes = train.T @ duals.reshape(targets.shape)
-        scores.append(test @ slopes - mean @ slopes)
-    return scores
+        yield train.T @ duals.reshape(targets.shape)
 
 
-def _solutions(gram: Floats, right: Floats, penalties: Floats) -> list[Floats]:
+def _solutions(gram: Floats, right: Floats, penalties: Floats) -> Iterator[Floats]:
     diagonal = gram.diagonal().copy()
-    solutions = []
     for penalty in penalties:
         np.fill_diagonal(gram, diagonal + penalty)
-        solutions.append(np.linalg.solve(gram, right))
-    return solutions
+        yield np.linalg.solve(gram, right)
 
 
-def _gram(rows: Floats | csr_array) -> Floats:
+def _gram(rows: Features) -> Floats:
     if isinstance(rows, np.ndarray):
         return rows @ rows.T
     # Columns that many rows hold are multiplied far faster as a dense block.

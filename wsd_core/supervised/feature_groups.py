@@ -1,23 +1,29 @@
 """The linear classifier's features: groups of unit length, each with a weight of its own.
 
 One group is the bag of words in a latent semantic space, where a word unseen in training counts like its fellows.
+What the columns mean is learnt apart from filling them, so that a saved tagger can fill them for new text.
 """
 
 from hashlib import sha256
 from importlib.metadata import version
+from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 
-from wsd_core.arrays import Floats, scale_to_unit_rows
+from wsd_core.arrays import Floats, Ints, scale_to_unit_rows
 from wsd_core.cache import cached_arrays, digest
 from wsd_core.supervised.features import (
+    COLLOCATIONS,
     bag,
-    collocations,
+    collocation_keys,
+    collocation_rows,
     holders,
     idf,
     idf_weighted,
     nearby,
+    places_in,
     shared_numbers,
     unit_rows,
 )
@@ -28,52 +34,125 @@ DIMENSIONS = 100
 MIN_CONTEXTS = 3
 
 
-def feature_groups(tokens: Tokens, topics: Floats, *, decay: float) -> list[csr_array]:
+class Lexicon(NamedTuple):
+    """The columns of the sparse groups."""
+
+    lemmas: tuple[str, ...]
+    idf: Floats
+    """Per lemma, and last for any other."""
+    forms: tuple[str, ...]
+    form_keys: Ints
+    tags: tuple[str, ...]
+    tag_keys: Ints
+
+
+class Space(NamedTuple):
+    """A latent semantic space. A context lies in the direction of its content words' sum, seen from `centre`."""
+
+    lemmas: tuple[str, ...]
+    vectors: Floats
+    decay: float
+    centre: Floats
+
+    def sums(self, tokens: Tokens) -> Floats:
+        column = places_in(self.lemmas, tokens.lemmas)[tokens.lemma]
+        near = nearby(tokens, column, tokens.is_content & (column < len(self.lemmas)), self.decay)
+        near.resize(near.shape[0], len(self.lemmas))
+        return near @ self.vectors.astype(float)
+
+
+def learn_lexicon(tokens: Tokens) -> Lexicon:
+    counts = _words(tokens, decay=0)
+    counts.resize(counts.shape[0], len(tokens.lemmas) + 1)
+    form_keys = np.unique(collocation_keys(tokens, tokens.form, len(tokens.forms) + 1))
+    tag_keys = np.unique(collocation_keys(tokens, tokens.tag, len(tokens.tags) + 1))
+    return Lexicon(tokens.lemmas, idf(counts), tokens.forms, form_keys, tokens.tags, tag_keys)
+
+
+def feature_groups(tokens: Tokens, lexicon: Lexicon, topics: Floats, *, decay: float) -> list[csr_array]:
     """The bag of words, the collocations of forms, those of tags, and the topics."""
-    words = nearby(tokens, tokens.lemma, tokens.pos != PartOfSpeech.PUNCTUATION, decay)
-    sparse = (idf_weighted(words), collocations(tokens, tokens.form), collocations(tokens, tokens.tag))
-    return [*map(unit_rows, sparse), csr_array(topics)]
+
+    def collocations(values: Ints, own: tuple[str, ...], known: tuple[str, ...], keys: Ints) -> csr_array:
+        found = collocation_keys(tokens, places_in(known, own)[values], len(known) + 1)
+        return collocation_rows(tokens, found, keys) / np.sqrt(len(COLLOCATIONS))
+
+    near = _words(tokens, decay)
+    # Unknown words share the last column, which no training context has: they only lengthen the row.
+    columns = places_in(lexicon.lemmas, tokens.lemmas)[near.indices]
+    words = csr_array((near.data * lexicon.idf[columns], columns, near.indptr), (near.shape[0], len(lexicon.idf)))
+    return [
+        unit_rows(words),
+        collocations(tokens.form, tokens.forms, lexicon.forms, lexicon.form_keys),
+        collocations(tokens.tag, tokens.tags, lexicon.tags, lexicon.tag_keys),
+        as_sparse(topics),
+    ]
 
 
 def weigh_groups(groups: list[csr_array], *, collocations: float, tags: float, topics: float) -> csr_array:
-    """Join the groups. Each weight scales a group's inner products; the bag of words has 1."""
-    scales = np.sqrt([1, collocations, tags, topics])
-    return hstack([group * scale for group, scale in zip(groups, scales, strict=True) if scale], format="csr")
+    """The bag of words has the weight 1."""
+    return joined(*zip(groups, (1, collocations, tags, topics), strict=True))
 
 
-def topic_vectors(words: list[Tokens]) -> list[Floats]:
-    """Per target word, a unit vector for each context. The space is learnt from all the words' text."""
+def joined(*groups: tuple[csr_array, float]) -> csr_array:
+    """Groups side by side. Each one's weight scales its inner products."""
+    return hstack(
+        [group if weight == 1 else group * np.sqrt(weight) for group, weight in groups if weight], format="csr"
+    )
+
+
+def as_sparse(rows: Floats) -> csr_array:
+    """Without the search for zeros, which would cost more than all else that is done with them."""
+    height, width = rows.shape
+    columns = np.tile(np.arange(width, dtype=np.int32), height)
+    return csr_array((rows.ravel(), columns, np.arange(height + 1) * width), rows.shape)
+
+
+def learn_topics(words: list[Tokens]) -> list[Space]:
+    """Per target word, its part of one space that is learnt from all the words' text."""
     if not words:
         return []
     by_word, lemmas = shared_numbers([tokens.lemmas for tokens in words])
-    counts, near = [], []
-    for tokens, own in zip(words, by_word, strict=True):
-        counts.append(bag(tokens, own[tokens.lemma], tokens.is_content))
-        near.append(nearby(tokens, own[tokens.lemma], tokens.is_content, decay=1))
-    for matrix in counts + near:
+    counts = [bag(tokens, own[tokens.lemma], tokens.is_content) for tokens, own in zip(words, by_word, strict=True)]
+    for matrix in counts:
         matrix.resize(matrix.shape[0], len(lemmas))
-    vectors = _lemma_vectors(vstack(counts, format="csr"))
-    sums = [matrix @ vectors for matrix in near]
-    return [_directions(rows - rows.mean(axis=0)) for rows in sums]
+    bags = vstack(counts, format="csr").sqrt()
+    vectors = _directions(lemma_places(bags, DIMENSIONS, MIN_CONTEXTS)) * idf(bags)[:, None]
+    spaces = [space_of(tokens.lemmas, vectors[own], decay=1) for tokens, own in zip(words, by_word, strict=True)]
+    return [space._replace(centre=space.sums(tokens).mean(axis=0)) for space, tokens in zip(spaces, words, strict=True)]
 
 
-def _lemma_vectors(counts: csr_array) -> Floats:
-    """A row per lemma, as long as its idf; zeros for one too rare to place."""
-    common = np.flatnonzero(holders(counts) >= MIN_CONTEXTS)
-    matrix = unit_rows(idf_weighted(counts[:, common].sqrt()))
+def space_of(lemmas: tuple[str, ...], vectors: Floats, decay: float) -> Space:
+    placed = vectors.any(axis=1)
+    return Space(tuple(compress(lemmas, placed)), vectors[placed].astype(np.float32), decay, np.zeros(vectors.shape[1]))
+
+
+def place_contexts(space: Space, tokens: Tokens) -> Floats:
+    return _directions(space.sums(tokens) - space.centre)
+
+
+def lemma_places(bags: csr_array, dimensions: int, min_contexts: int) -> Floats:
+    """Each lemma's place on the main axes, which are as long as their singular values. A rare one has zeros."""
+    common = np.flatnonzero(holders(bags) >= min_contexts)
+    matrix = unit_rows(idf_weighted(bags[:, common]))
+    dimensions = min(dimensions, *matrix.shape)
 
     def decompose() -> dict[str, Floats]:
         from sklearn.utils.extmath import randomized_svd
 
-        _, strengths, axes = randomized_svd(matrix, min(DIMENSIONS, *matrix.shape), n_iter=3, random_state=0)
+        _, strengths, axes = randomized_svd(matrix, dimensions, n_iter=3, random_state=0)
         return {"places": axes.T * strengths}
 
-    vectors = np.zeros((counts.shape[1], min(DIMENSIONS, *matrix.shape)))
+    places = np.zeros((bags.shape[1], dimensions))
     if len(common):
         content = [sha256(part.tobytes()).hexdigest() for part in (matrix.indptr, matrix.indices, matrix.data)]
-        key = digest(content, DIMENSIONS, version("scikit-learn"))
-        vectors[common] = _directions(cached_arrays("topics", key, decompose)["places"]) * idf(matrix)[:, None]
-    return vectors
+        places[common] = cached_arrays("topics", digest(content, dimensions, version("scikit-learn")), decompose)[
+            "places"
+        ]
+    return places
+
+
+def _words(tokens: Tokens, decay: float) -> csr_array:
+    return nearby(tokens, tokens.lemma, tokens.pos != PartOfSpeech.PUNCTUATION, decay)
 
 
 def _directions(rows: Floats) -> Floats:

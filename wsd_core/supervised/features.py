@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, repeat
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,6 +18,13 @@ def shared_numbers(vocabularies: list[Sequence[str]]) -> tuple[list[Ints], list[
     """Each vocabulary as places in their union, and that union."""
     numbers: dict[str, int] = defaultdict(count().__next__)
     return [np.fromiter(map(numbers.__getitem__, own), np.int32) for own in vocabularies], list(numbers)
+
+
+def places_in(known: Sequence[str], wanted: Sequence[str]) -> Ints:
+    """Each wanted word's place among the known ones, or the place after the last."""
+    if known is wanted:
+        return np.arange(len(known), dtype=np.int32)
+    return np.fromiter(map(dict(zip(known, count())).get, wanted, repeat(len(known))), np.int32, len(wanted))
 
 
 def distances(tokens: Tokens) -> Ints:
@@ -44,22 +51,32 @@ def nearby(tokens: Tokens, columns: Ints, kept: Flags, decay: float) -> csr_arra
     return bag(tokens, columns, kept & (gaps > 0), np.maximum(gaps, 1.0) ** -decay).sqrt()
 
 
-def collocations(tokens: Tokens, values: Ints) -> csr_array:
-    """A column for each collocation and the `values` (forms or tags) that fill its places."""
+def collocation_keys(tokens: Tokens, values: Ints, n_values: int) -> Ints:
+    """A row per context that shows its target: a number for each collocation and the values that fill its places."""
     rows = np.flatnonzero(tokens.heads >= 0)
     starts, ends = tokens.offsets[rows], tokens.offsets[rows + 1]
-    outside = int(values.max(initial=0)) + 1
-    columns, width = np.empty((len(rows), len(COLLOCATIONS)), np.int64), 0
+    keys = np.empty((len(rows), len(COLLOCATIONS)), np.int64)
     for number, pattern in enumerate(COLLOCATIONS):
-        fillings = np.zeros(len(rows), np.int64)
-        for step in pattern:
+        keys[:, number] = number
+        for step in (pattern[0], pattern[-1]):
             places = starts + tokens.heads[rows] + step
-            found = np.where((starts <= places) & (places < ends), values.take(places, mode="clip"), outside)
-            fillings = np.unique(fillings * (outside + 1) + found, return_inverse=True)[1]
-        columns[:, number] = width + fillings
-        width += int(fillings.max(initial=0)) + 1
-    entries = (rows.repeat(len(COLLOCATIONS)), columns.ravel())
-    return csr_array((np.ones(columns.size), entries), shape=(len(tokens.heads), width))
+            found = np.where((starts <= places) & (places < ends), values.take(places, mode="clip"), n_values)
+            keys[:, number] = keys[:, number] * (n_values + 1) + found
+    return keys
+
+
+def collocation_rows(tokens: Tokens, keys: Ints, known: Ints) -> csr_array:
+    """A column for each of the sorted `known` keys. Other keys are left out."""
+    columns = known.searchsorted(keys.ravel())
+    values = np.append(known, -1)[columns] == keys.ravel()
+    offsets = np.append(0, np.cumsum(tokens.heads >= 0)) * len(COLLOCATIONS)
+    return csr_array((values.astype(float), columns * values, offsets), shape=(len(tokens.heads), max(len(known), 1)))
+
+
+def collocations(tokens: Tokens, values: Ints) -> csr_array:
+    """A column for each collocation and the `values` (forms or tags) that fill its places."""
+    keys = collocation_keys(tokens, values, int(values.max(initial=0)) + 1)
+    return collocation_rows(tokens, keys, np.unique(keys))
 
 
 def idf(matrix: csr_array) -> Floats:

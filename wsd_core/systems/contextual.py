@@ -1,12 +1,11 @@
 """Systems on a pretrained encoder's vectors: one induces senses without tags, the other learns from them."""
 
-from wsd_core.contextual.embedding import embed_targets, join_features
+from wsd_core.contextual.embedding import Scaling, embed_targets, join_features, learn_scaling
 from wsd_core.contextual.senses import induce_senses, join_neighbours, weigh_senses
 from wsd_core.contextual.source import BACKENDS
 from wsd_core.mapping.clusters_to_senses import map_by_top_cluster
-from wsd_core.mapping.ridge import ridge_answers
-from wsd_core.stages import Parameter, Stage, System
-from wsd_core.systems.linear import LINEAR, PENALTY
+from wsd_core.stages import Model, Parameter, Stage, System
+from wsd_core.systems.linear import FEATURE_STAGES, LEARNT, LINEAR, ridge_stages
 
 ENCODING = {
     "encoder": Parameter("encoder", "auto", "a Hugging Face model's name or folder"),
@@ -46,9 +45,11 @@ CONTEXTUAL_SUPERVISED = System(
     "contextual-supervised",
     [
         VECTORS,
-        *(stage for stage in LINEAR.stages if stage.name != "answers"),
-        Stage("joined", join_features, ["vectors", "features"], {"lexical": LEXICAL}),
-        Stage("answers", ridge_answers, ["joined", "training"], {"penalty": PENALTY}, scope="siblings"),
+        *FEATURE_STAGES,
+        Stage("scaling", learn_scaling, ["vectors"]),
+        Stage("joined", join_features, ["vectors", "scaling", "features"], {"lexical": LEXICAL}),
+        *ridge_stages("joined"),
     ],
     libraries=[*LIBRARIES, *LINEAR.libraries],
+    model=Model({**LEARNT, "scaling": Scaling}, weights="probabilities"),
 )

@@ -1,0 +1,59 @@
+"""Learning senses from a few examples, with the help of the word's untagged contexts."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from wsd_core.arrays import Floats
+from wsd_core.corpus.contexts import Training
+from wsd_core.mapping.ridge import Ridge, fit_ridges, learn_ridges
+from wsd_core.supervised.feature_groups import Space, as_sparse, joined, lemma_places, space_of
+from wsd_core.supervised.features import idf, nearby
+from wsd_core.text.tokens import Tokens
+from wsd_core.weights import Weights
+
+THEMES, THEME_DECAY = 20, 0.4
+SURE_SHARE = 0.7
+"""The part of each sense's untagged contexts, the surest, that is learnt from."""
+MOST_CONTEXTS = 1500
+"""Untagged contexts are added to the examples up to this number. More of them teach nothing new."""
+
+
+def learn_themes(tokens: Tokens) -> Space:
+    """The word's own broad topics. Axes count by their squared singular values, so that the main divisions lead."""
+    bags = nearby(tokens, tokens.lemma, tokens.is_content, THEME_DECAY)
+    bags.resize(bags.shape[0], len(tokens.lemmas))
+    places = lemma_places(bags, THEMES, min_contexts=2)
+    return space_of(tokens.lemmas, places * np.linalg.norm(places, axis=0) * idf(bags)[:, None], THEME_DECAY)
+
+
+def add_untagged_evidence(
+    features: csr_array, theme_vectors: Floats, senses: Weights, *, themes: float, induced: float
+) -> csr_array:
+    """Beside a context's features: its place among the themes, and its shares of the induced senses."""
+    weights = senses.to_dense().clip(0)
+    shares = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-12)
+    return joined((features, 1), (as_sparse(theme_vectors), themes), (csr_array(shares), induced))
+
+
+def learn_from_few(features: csr_array, training: Training, *, penalty: float, trust: float) -> Ridge:
+    """Learn from the examples, tag the other contexts, and learn again from both.
+
+    The system's own tags count `trust` times an example each, so that they add words but overrule no example.
+    """
+    penalties = np.array([penalty])
+    (ridge,), _ = learn_ridges(features, training, penalty=penalties)
+    untagged = np.arange(training.n_train, min(features.shape[0], MOST_CONTEXTS))
+    if len(training.senses) < 2 or not len(untagged) or not trust:
+        return ridge
+    scores = ridge.scores(features[untagged])
+    best, margin = scores.argmax(axis=1), np.diff(np.sort(scores)[:, -2:]).ravel()
+    sure = np.zeros(len(best), np.bool_)
+    for sense in np.unique(best):
+        sure |= (best == sense) & (margin >= np.quantile(margin[best == sense], 1 - SURE_SHARE))
+    rows = np.append(np.arange(training.n_train), untagged[sure])
+    targets = np.vstack([training.shares(), np.eye(len(training.senses))[best[sure]]])
+    return fit_ridges(features[rows], targets, penalties, np.where(rows < training.n_train, 1, trust))[0]
+
+
+def likeliest_senses(probabilities: Weights, training: Training) -> Weights:
+    return probabilities.rows(training.n_train, training.n_train + training.n_test).hardened()
