@@ -20,7 +20,7 @@ from wsd_core.supervised.neighbours import number_roots
 from wsd_core.systems.knn import KNN
 from wsd_core.text.analyser import analyse
 from wsd_core.text.lexicon import lemma_of, word_type
-from wsd_core.text.spelling import pieces
+from wsd_core.text.spelling import tokenise
 from wsd_core.text.tags import PartOfSpeech
 
 SETTING = KNN.setting({"second_answer": "never", "u_as_sense": True})
@@ -77,10 +77,14 @@ def from_roots(name, words):
 def from_text(name, words):
     """Both start from the text, share the tokeniser, lemmatiser and stemmer, and root each spelling once."""
 
+    def tokens(one):
+        start, end = one.head
+        return [*tokenise(one.text[:start], "en"), one.text[start:end], *tokenise(one.text[end:], "en")]
+
     def peer():
         stem = Stemmer.Stemmer("en", maxCacheSize=0).stemWord
         root = cache(lambda token: any(map(str.isalnum, token)) and stem(lemma_of(token, "en")))
-        counter = CountVectorizer(analyzer=lambda one: filter(None, map(root, pieces(one.text, "en", one.head)[1::2])))
+        counter = CountVectorizer(analyzer=lambda one: filter(None, map(root, tokens(one))))
         return peer_answers(words, (counter.fit_transform(word.contexts.instances) for word in words))
 
     def as_in_a_new_process():

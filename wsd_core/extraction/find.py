@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from wsd_core.corpus.model import Instance
 from wsd_core.errors import WsdError, alternatives
-from wsd_core.extraction.inflection import inflected_forms
 from wsd_core.extraction.matcher import Matcher, code_points
 from wsd_core.extraction.paragraphs import Block, reach
 from wsd_core.extraction.sources import Marked, Text, read_sources
 from wsd_core.garbage import collector_paused
+from wsd_core.text.inflection import inflected_forms
 from wsd_core.text.languages import require_known
 from wsd_core.text.spelling import folded
 from wsd_core.text.tags import lemma_and_pos
@@ -115,8 +115,11 @@ def _forms(words: Sequence[str], given: Mapping[str, Sequence[str]], language: s
     for spelling in (*words, *(form for spellings in given.values() for form in spellings)):
         if not any(map(str.isalnum, spelling)):
             raise WsdError(f"Cannot look for {spelling!r}, which has no letter. Give a word.")
-    inflected = inflected_forms([word for word in words if word not in given], language)
-    return {word: list(given[word]) if word in given else inflected[word] for word in words}
+    inflected = inflected_forms([word for word in words if word not in given], language, literal=True)
+    return {
+        word: list(given[word]) if word in given else [form for form, uses in inflected[word].items() if uses is None]
+        for word in words
+    }
 
 
 class Occurrence(NamedTuple):

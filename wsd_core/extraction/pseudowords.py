@@ -83,7 +83,7 @@ def pseudoword_corpora(
     }
     check_language([instance.text for kept in instances.values() for instance in kept], language)
     contexts = {
-        word: content_words(annotate(Contexts(word, kept, 0, 0, language, stopwords)), pos="n")
+        word: content_words(annotate([Contexts(word, kept, 0, 0, language, stopwords)])[0], pos="n")
         for word, kept in instances.items()
         if len(kept) >= FEWEST_CONTEXTS
     }

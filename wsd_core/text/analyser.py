@@ -1,40 +1,30 @@
-"""From contexts to arrays of tokens, kept on disk. No tagger or dictionary is loaded for text already there."""
+"""From contexts to arrays of tokens, kept on disk. No tagger or dictionary is loaded for text already there.
 
-import json
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+All the target words of a call are analysed together, so that each spelling is looked up once, and they share one file.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import chain, count
+from itertools import groupby, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Protocol
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from cachetools import cached
 
-from wsd_core.arrays import Array, Ints
+from wsd_core.arrays import Array, Flags, Ints
 from wsd_core.cache import cached_arrays, digest
 from wsd_core.garbage import collector_paused
-from wsd_core.text.languages import analyser_signature, require_known, stop_words
-from wsd_core.text.lexicon import WordType, given_type, root_classes, word_type
-from wsd_core.text.spelling import folded, pieces, tokenise
-from wsd_core.text.tags import lemma_and_pos
-from wsd_core.text.tokens import GivenWords, Tokens, numbered
+from wsd_core.text.inflection import english_forms
+from wsd_core.text.languages import SEGMENTERS, analyser_signature, require_known, stop_words
+from wsd_core.text.lexicon import WordType, lemma_of, root_classes, word_type
+from wsd_core.text.segmenters import segment
+from wsd_core.text.spelling import folded, tokenise
+from wsd_core.text.tags import UNTAGGED, PartOfSpeech, lemma_and_pos
+from wsd_core.text.tokeniser import NOT_MARKED, Context, cut
+from wsd_core.text.tokens import GivenWords, Tokens, numbered, packed, unpacked
 
-_GIVEN = "given_"
-
-
-class Context(Protocol):
-    """What is read of a corpus's `Instance`."""
-
-    @property
-    def text(self) -> str: ...
-    @property
-    def head(self) -> tuple[int, int] | None: ...
-    @property
-    def lemmas(self) -> tuple[str, ...] | None: ...
-    @property
-    def tokens(self) -> Sequence[tuple[int, int, str, str | None]] | None: ...
+type _Arrays = dict[str, Array]
 
 
 class WordContexts(Protocol):
@@ -52,15 +42,24 @@ class WordContexts(Protocol):
     def digest(self) -> str: ...
 
 
+_in_memory: WeakKeyDictionary[WordContexts, Tokens] = WeakKeyDictionary()
+
+
 def analyse(words: Sequence[WordContexts]) -> list[Tokens]:
     """Tokenise, tag and lemmatise each word's contexts. No context's analysis depends on another."""
-    return [_analyse_word(contexts) for contexts in words]
+    new = [contexts for contexts in words if contexts not in _in_memory]
+    _in_memory.update(zip(new, _by_word(new, _from_disk), strict=True))
+    return [_in_memory[contexts] for contexts in words]
 
 
-@cached(WeakKeyDictionary(), key=lambda contexts: contexts)
-def _analyse_word(contexts: WordContexts) -> Tokens:
-    key = digest(contexts.digest, _source_digest(), analyser_signature(contexts.language))
-    return _unpacked(cached_arrays("tokens", key, lambda: _packed(annotate(contexts))))
+def annotate(words: Sequence[WordContexts]) -> list[Tokens]:
+    """As `analyse`, for text that will not come again: nothing is kept."""
+    return _by_word(words, _analysis)
+
+
+def _from_disk(words: list[WordContexts]) -> _Arrays:
+    key = digest([contexts.digest for contexts in words], _source_digest(), analyser_signature(words[0].language))
+    return cached_arrays("tokens", key, lambda: _analysis(words))
 
 
 @cache
@@ -68,142 +67,149 @@ def _source_digest() -> str:
     return digest([path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))])
 
 
-def _packed(tokens: Tokens) -> dict[str, Array]:
-    fields = tokens._asdict()
-    if given := fields.pop("given"):
-        fields |= {_GIVEN + name: value for name, value in given._asdict().items()}
-    # As JSON, since an array of strings pads every word to the length of the longest.
-    strings = {name: fields.pop(name) for name, value in list(fields.items()) if isinstance(value, tuple)}
-    return fields | {"strings": np.frombuffer(json.dumps(strings).encode(), np.uint8)}
-
-
-def _unpacked(arrays: dict[str, Array]) -> Tokens:
-    strings = json.loads(arrays.pop("strings").tobytes())
-    fields: dict[str, Any] = arrays | {name: tuple(words) for name, words in strings.items()}
-    given = {name.removeprefix(_GIVEN): fields.pop(name) for name in list(fields) if name.startswith(_GIVEN)}
-    return Tokens(**fields, given=GivenWords(**given) if given else None)
-
-
-class _Cut(NamedTuple):
-    keys: Sequence[str | WordType]
-    """Per token: its spelling, or its analysis where the user had a hand in it."""
-    bounds: Ints
-    """Each token's start and end, in turn."""
-    head: int | None
-    """None while the target has still to be looked for."""
-
-
 @collector_paused()
-def annotate(contexts: WordContexts) -> Tokens:
-    language = contexts.language
-    require_known(language)
-    # Numbered context by context, so that the strings of all the tokens are never held at once.
-    numbers: dict[str | WordType, int] = defaultdict(count().__next__)
-    rows, spans, marked = [], [], []
-    for keys, bounds, head in (_cut(instance, language) for instance in contexts.instances):
-        rows.append(_ints(map(numbers.__getitem__, keys)))
-        spans.append(bounds)
-        marked.append(head)
-    offsets = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    type_of, bounds = (np.concatenate([_ints([]), *arrays]) for arrays in (rows, spans))
-    types = [word_type(language, key) if isinstance(key, str) else key for key in numbers]
-
-    target = Target(contexts.word, language)
-    heads = _ints(
-        target.find([types[number] for number in row.tolist()]) if head is None else head
-        for row, head in zip(rows, marked, strict=True)
-    )
-
-    stops = stop_words(language)
-    if contexts.stopwords is not None:
-        stops = frozenset(folded(word, language) for word in contexts.stopwords)
-    is_content = np.array(
-        [t.is_word and t.form not in stops and t.lemma not in stops and not target.owns(t) for t in types],
-        dtype=np.bool_,
-    )[type_of]
-    is_content[(offsets[:-1] + heads)[heads >= 0]] = False
-    is_content |= np.repeat([_has_only_lemmas(i) for i in contexts.instances], np.diff(offsets)).astype(bool)
-
-    form, forms = numbered([t.form for t in types])
-    lemma, lemmas = numbered([t.lemma for t in types])
-    tag, tags = numbered([t.tag for t in types])
-    return Tokens(
-        offsets,
-        heads,
-        form=form[type_of],
-        lemma=lemma[type_of],
-        tag=tag[type_of],
-        pos=np.array([t.pos for t in types], dtype=np.int8)[type_of],
-        is_content=is_content,
-        start=bounds[0::2].copy(),
-        end=bounds[1::2].copy(),
-        forms=forms,
-        lemmas=lemmas,
-        tags=tags,
-        given=_given_words([instance.lemmas for instance in contexts.instances]),
-    )
+def _by_word(words: Sequence[WordContexts], analysis: Callable[[list[WordContexts]], _Arrays]) -> list[Tokens]:
+    groups = (list(group) for _, group in groupby(words, lambda contexts: (contexts.language, contexts.stopwords)))
+    return [tokens for group in groups for tokens in _shares(group, analysis(group))]
 
 
-def _ints(values: Iterable[int]) -> Ints:
-    return np.fromiter(values, np.int32)
+def _shares(words: list[WordContexts], arrays: _Arrays) -> Iterator[Tokens]:
+    """Each word's part of an `_analysis`."""
+    strings, offsets, entry = unpacked(arrays["strings"]), arrays["offsets"], arrays["entry"].astype(np.intp)
+    columns = [arrays[name].take(entry) for name in ("form", "lemma", "tag", "pos")]
+    columns += [arrays[name] for name in ("is_content", "start", "end")]
+    vocabularies = [
+        np.split(strings[arrays[f"{name}_strings"]], arrays[f"{name}_firsts"][1:]) for name in ("form", "lemma", "tag")
+    ]
+    for contexts, (first, last), *own in zip(words, _rows(words), *vocabularies, strict=True):
+        tokens = slice(offsets[first], offsets[last])
+        yield Tokens(
+            offsets[first : last + 1] - offsets[first],
+            arrays["heads"][first:last],
+            *(column[tokens] for column in columns),
+            *(tuple(vocabulary.tolist()) for vocabulary in own),
+            _given_words([instance.lemmas for instance in contexts.instances]),
+        )
 
 
-def _has_only_lemmas(instance: Context) -> bool:
-    return instance.lemmas is not None and not instance.text.strip()
-
-
-def _cut(instance: Context, language: str) -> _Cut:
-    text, span = instance.text, instance.head
-    if _has_only_lemmas(instance):
-        given = [given_type(lemma) for lemma in instance.lemmas or ()]
-        return _Cut(given, np.zeros(2 * len(given), np.int32), -1)
-    keys: Sequence[str | WordType]
-    if instance.tokens is not None:
-        keys = [word_type(language, text[start:end], tag, lemma) for start, end, tag, lemma in instance.tokens]
-        bounds = _ints(chain.from_iterable(token[:2] for token in instance.tokens))
-    else:
-        parts = pieces(text, language, whole=span)
-        keys, bounds = parts[1::2], _ints(map(len, parts[:-1])).cumsum(dtype=np.int32)
-    if span is None:
-        return _Cut(keys, bounds, None)
-    overlapping = np.flatnonzero((bounds[0::2] < span[1]) & (bounds[1::2] > span[0]))
-    return _Cut(keys, bounds, int(overlapping[0]) if len(overlapping) else None)
+def _rows(words: list[WordContexts]) -> list[tuple[int, int]]:
+    return list(pairwise(np.cumsum([0, *(len(contexts.instances) for contexts in words)]).tolist()))
 
 
 def _given_words(lists: list[tuple[str, ...] | None]) -> GivenWords | None:
-    is_given = np.array([words is not None for words in lists], dtype=np.bool_)
-    if not is_given.any():
+    if lists.count(None) == len(lists):
         return None
+    is_given = np.array([words is not None for words in lists], dtype=np.bool_)
     offsets = np.cumsum([0, *(len(words or ()) for words in lists)], dtype=np.int32)
     return GivenWords(is_given, offsets, *numbered([word for words in lists for word in words or ()]))
 
 
-class Target:
+def _analysis(words: list[WordContexts]) -> _Arrays:
+    """The tokens of words that share a language and a stop list.
+
+    Each token points to an `entry`, which stands for one kind of token in one word's contexts. An entry's form,
+    lemma and tag are numbered within that word.
+    """
+    language, given_stops = require_known(words[0].language), words[0].stopwords
+    stops = stop_words(language) if given_stops is None else {folded(word, language) for word in given_stops}
+    offsets, heads, key, start, end, keys = cut([one for contexts in words for one in contexts.instances], language)
+    types = [word_type(language, key) if isinstance(key, str) else _given_type(language, key) for key in keys]
+    forms, lemmas, tags, pos, is_word = zip(*types, strict=True) if types else ((),) * 5
+    numbers, strings = numbered(forms + lemmas + tags)
+    form, lemma, tag = numbers.reshape(3, -1)
+    is_stop = np.fromiter(map(stops.__contains__, strings), np.bool_)
+    is_content = np.array(is_word, np.bool_) & ~is_stop[form] & ~is_stop[lemma]
+
+    number_of = dict(zip(strings, range(len(strings)), strict=True))
+    entry, entry_keys, owned = np.empty_like(key), [], []
+    scratch, n_entries = np.empty(len(keys), np.int32), 0
+    for number, (contexts, (first, last)) in enumerate(zip(words, _rows(words), strict=True)):
+        own = key[offsets[first] : offsets[last]]
+        entry_keys.append(distinct := _distinct(own))
+        scratch[distinct] = np.arange(n_entries, n_entries := n_entries + len(distinct))
+        scratch.take(own, out=entry[offsets[first] : offsets[last]])
+        target = _Target(contexts.word, language)
+        owned += [number * len(strings) + number_of[part] for part in target.parts if part in number_of]
+        if (heads[first:last] == NOT_MARKED).any():
+            own_types = [types[kind] for kind in distinct.tolist()]
+            target.find(
+                own_types, distinct.searchsorted(own), offsets[first : last + 1] - offsets[first], heads[first:last]
+            )
+
+    entry_key = np.concatenate(entry_keys)
+    entry_word = np.arange(len(words)).repeat([len(distinct) for distinct in entry_keys])
+    arrays = {
+        "strings": packed(strings),
+        "offsets": offsets,
+        "heads": heads,
+        "entry": entry,
+        "start": start,
+        "end": end,
+    }
+    arrays["pos"], is_content = np.array(pos, np.int8)[entry_key], is_content[entry_key]
+    for name, column in (("form", form), ("lemma", lemma), ("tag", tag)):
+        used, places = np.unique(entry_word * len(strings) + column[entry_key], return_inverse=True)
+        firsts = used.searchsorted(np.arange(len(words)) * len(strings))
+        arrays[name] = (places - firsts[entry_word]).astype(np.int32)
+        arrays |= {f"{name}_strings": (used % max(1, len(strings))).astype(np.int32), f"{name}_firsts": firsts}
+        if name != "tag":
+            # The target's own words say nothing about its sense.
+            is_content &= ~np.isin(used, owned, kind="sort")[places]
+    is_bare_lemma = np.array([not isinstance(key, str) and key[0] is None for key in keys], np.bool_)
+    arrays["is_content"] = (is_content | is_bare_lemma[entry_key]).take(entry)
+    arrays["is_content"][(offsets[:-1] + heads)[heads >= 0]] = False
+    return arrays
+
+
+def _distinct(values: Ints) -> Ints:
+    """`np.unique`, which hashes, takes several times as long."""
+    ordered = np.sort(values)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
+def _given_type(language: str, key: tuple[str | None, str, str | None]) -> WordType:
+    spelling, tag, lemma = key
+    if spelling is not None:
+        return word_type(language, spelling, tag, lemma)
+    lowered = (lemma or "").lower()
+    return WordType(lowered, lowered, UNTAGGED, PartOfSpeech.UNKNOWN, is_word=True)
+
+
+class _Target:
     """A target such as `bank.n` or `interest rate`."""
 
     def __init__(self, word: str, language: str) -> None:
+        lemma, self._letter = lemma_and_pos(word)
         self._language = language
-        self._parts = [word_type(language, part) for part in tokenise(lemma_and_pos(word)[0], language)]
-        self._names = {part.form for part in self._parts}
+        if language in SEGMENTERS:
+            self._spellings = [lemma[start:end] for start, end, *_ in segment(lemma, language)]
+        else:
+            self._spellings = tokenise(lemma, language)
+        self.parts = [folded(part, language) for part in self._spellings]
 
-    def owns(self, token: WordType) -> bool:
-        """Whether the token is the target, or one of its words, and so says nothing about its sense."""
-        return token.lemma in self._names or token.form in self._names
+    def find(self, types: list[WordType], kind: Ints, offsets: Ints, heads: Ints) -> None:
+        """Fill in the `heads` that are not marked with the target's first place, or -1. Token i is `types[kind[i]]`."""
+        row = np.arange(len(heads)).repeat(np.diff(offsets))
+        for fits in self._tests(types):
+            places = np.flatnonzero((heads == NOT_MARKED)[row] & fits[0][kind])
+            places = places[places + len(fits) <= offsets[row[places] + 1]]
+            for step, fit in enumerate(fits):
+                places = places[fit[kind[places + step]]]
+            rows, firsts = np.unique(row[places], return_index=True)
+            heads[rows] = places[firsts] - offsets[rows]
+            if NOT_MARKED not in heads:
+                break
+        heads[heads == NOT_MARKED] = -1
 
-    def find(self, tokens: Sequence[WordType]) -> int:
-        """Where it first occurs in any inflected form, or failing that by its root; -1 if nowhere."""
-        wanted = [{part.form, part.lemma} for part in self._parts]
-        place = _first_run([(token.form, token.lemma) for token in tokens], wanted)
-        if place >= 0:
-            return place
-        roots = root_classes([token.form for token in tokens], self._language)
-        wanted = [{root} for root in root_classes([part.form for part in self._parts], self._language)]
-        return _first_run([(root,) for root in roots], wanted)
-
-
-def _first_run(tokens: Sequence[tuple[str, ...]], wanted: list[set[str]]) -> int:
-    if wanted:
-        for place in range(len(tokens) - len(wanted) + 1):
-            if not any(map(set.isdisjoint, wanted, tokens[place : place + len(wanted)], strict=False)):
-                return place
-    return -1
+    def _tests(self, types: list[WordType]) -> Iterator[list[Flags]]:
+        """Which types may be each of its words: by their lemmas, or else as irregular forms, or else by their roots."""
+        language, parts = self._language, self.parts
+        if not parts:
+            return
+        names = ({part, lemma_of(spelling, language)} for part, spelling in zip(parts, self._spellings, strict=True))
+        yield [np.array([t.form in own or t.lemma in own for t in types], np.bool_) for own in names]
+        if language == "en":
+            forms = (english_forms(part, self._letter) for part in parts)
+            yield [np.array([t.form in own for t in types], np.bool_) for own in forms]
+        roots = np.array(root_classes([t.form for t in types], language), dtype=object)
+        yield [roots == root for root in root_classes(parts, language)]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from wsd_core.errors import WsdError
-from wsd_core.text.languages import known_languages, require_known, stop_words
+from wsd_core.text.languages import dictionary_code, require_known, stop_lists, stop_words
 from wsd_core.text.lexicon import dictionary
 from wsd_core.text.spelling import LETTER, folded, normalised
 
@@ -21,9 +21,12 @@ _LEAST_STOP_SHARE = 0.15
 def check_language(texts: Sequence[str], language: str, where: str = "The text") -> None:
     """Raise if the texts are in another script, or another language knows far more of their words.
 
-    Jargon, word lists and very short texts pass: that few words are known is no proof.
+    Jargon, word lists and very short texts pass: that few words are known is no proof. So does any text in a
+    language without a dictionary.
     """
-    require_known(language)
+    language = require_known(language)
+    if not dictionary_code(language):
+        return
     words = [
         word[0]
         for text in texts[:: max(1, len(texts) // _SAMPLED_TEXTS)]
@@ -43,14 +46,15 @@ def check_language(texts: Sequence[str], language: str, where: str = "The text")
 def _known_share(words: list[str], language: str) -> float:
     from simplemma import is_known
 
+    code = dictionary_code(language) or language
     spellings = ((normalised(word, language), folded(word, language)) for word in words)
-    return sum(is_known(own, language) or is_known(lower, language) for own, lower in spellings) / len(words)
+    return sum(is_known(own, code) or is_known(lower, code) for own, lower in spellings) / len(words)
 
 
 def _by_stop_words(words: list[str]) -> str | None:
     """The likeliest language, without loading any dictionary."""
     lowered = [word.lower() for word in words]
-    counts = {code: sum(map(stop_words(code).__contains__, lowered)) for code in known_languages()}
+    counts = {code: sum(map(stop_words(code).__contains__, lowered)) for code in stop_lists() if dictionary_code(code)}
     best = max(counts, key=counts.__getitem__)
     return best if counts[best] >= _LEAST_STOP_SHARE * len(words) else None
 

@@ -25,14 +25,15 @@ POS_LETTERS = {
 }
 UNTAGGED = ""
 
-# Penn, Universal and STTS tags, none of which clash.
-_PREFIXES = {
-    PartOfSpeech.NOUN: ("NN", "NP", "NE", "NOUN", "PROPN"),
-    PartOfSpeech.VERB: ("VB", "VV", "VERB"),
-    PartOfSpeech.ADJECTIVE: ("JJ", "ADJ"),
-    PartOfSpeech.ADVERB: ("RB", "ADV"),
+# The starts of Universal, Penn, TreeTagger, CLAWS, Brown and STTS tags, none of which clash.
+_TAGS = {
+    PartOfSpeech.NOUN: re.compile(r"N([NP]|E$|O(UN|M)|AM|$)|PROPN"),
+    PartOfSpeech.VERB: re.compile(r"V([BVHD]|ER|$)|HV"),
+    PartOfSpeech.ADJECTIVE: re.compile(r"JJ|AD?J|A$"),
+    PartOfSpeech.ADVERB: re.compile(r"R[BR]|ADV|AV0"),
 }
-_PART_OF_SPEECH = re.compile(r"(.+)[.-]([nvar])")
+_PROPER_NOUN = re.compile(r"N?NP|NE$|NAM|PROPN")
+_PART_OF_SPEECH = re.compile(r"(.+)(?:[.-]([nvar])|\.j)")
 
 
 class TaggedToken(NamedTuple):
@@ -48,7 +49,7 @@ class TaggedToken(NamedTuple):
 def part_of_speech(tag: str) -> PartOfSpeech:
     if tag == UNTAGGED:
         return PartOfSpeech.UNKNOWN
-    matching = (pos for pos, prefixes in _PREFIXES.items() if tag.upper().startswith(prefixes))
+    matching = (pos for pos, pattern in _TAGS.items() if pattern.match(tag.upper()))
     return next(matching, PartOfSpeech.OTHER)
 
 
@@ -57,7 +58,11 @@ def pos_letter(tag: str) -> str | None:
     return next((letter for letter, pos in POS_LETTERS.items() if pos == part_of_speech(tag)), None)
 
 
+def is_proper_noun(tag: str) -> bool:
+    return _PROPER_NOUN.match(tag.upper()) is not None
+
+
 def lemma_and_pos(word: str) -> tuple[str, str | None]:
-    """Split `bank.n` or `line-n` into its lemma and part of speech; a bare `bank` has none."""
+    """Split `bank.n` or `line-n` into its lemma and part of speech; a bare `bank` has none. `.j` is `.a`."""
     match = _PART_OF_SPEECH.fullmatch(word)
-    return (match[1], match[2]) if match else (word, None)
+    return (match[1], match[2] or "a") if match else (word, None)

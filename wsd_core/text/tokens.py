@@ -1,12 +1,13 @@
 """Analysed text as flat arrays: all of one target word's contexts, end to end."""
 
+import json
 from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from wsd_core.arrays import Flags, Ints
+from wsd_core.arrays import Array, Flags, Ints
 
 
 class GivenWords(NamedTuple):
@@ -63,3 +64,13 @@ def numbered(strings: Sequence[str]) -> tuple[Ints, tuple[str, ...]]:
     distinct = tuple(sorted(set(strings)))
     places = dict(zip(distinct, count()))
     return np.fromiter(map(places.__getitem__, strings), np.int32), distinct
+
+
+def packed(strings: Sequence[str]) -> Array:
+    """For a file of arrays. An array of strings would pad every word to the length of the longest."""
+    return np.frombuffer(json.dumps(strings).encode(), np.uint8)
+
+
+def unpacked(data: Array) -> Array:
+    """The strings that were `packed`, as an array of objects."""
+    return np.array(json.loads(data.tobytes()), dtype=object)

@@ -15,8 +15,8 @@ from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.errors import WsdError
 from wsd_core.extraction import paragraphs
 from wsd_core.extraction.find import find_occurrences, search_sources
-from wsd_core.extraction.inflection import inflected_forms
 from wsd_core.extraction.sources import Text
+from wsd_core.text.inflection import inflected_forms
 
 
 @pytest.fixture

@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from wsd_core.corpus.contexts import Contexts
 from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.corpus.model import Instance
-from wsd_core.text.analyser import analyse, annotate
+from wsd_core.text.analyser import analyse
+from wsd_core.text.analyser import annotate as annotate_all
 from wsd_core.text.content import content_words
-from wsd_core.text.languages import stop_words
+from wsd_core.text.languages import former_stop_words
 from wsd_core.text.lexicon import tagger
 from wsd_core.text.spelling import tokenise
 from wsd_core.text.tags import TaggedToken
@@ -22,6 +23,10 @@ def contexts(*items, word="bank.n", language="en", stopwords=None):
     fields = [item if isinstance(item, dict) else {"text": item} for item in items]
     instances = tuple(Instance(str(n), word, **{"text": "", **f}, split="base") for n, f in enumerate(fields))
     return Contexts(word, instances, 0, 0, language, stopwords)
+
+
+def annotate(word):
+    return annotate_all([word])[0]
 
 
 def content(*items, pos="n", **options):
@@ -45,6 +50,10 @@ def test_content_is_lemmas_less_stop_words_numbers_and_the_target(pos, expected)
     assert content(RIVER, pos=pos) == [expected]
 
 
+def test_ordinary_nouns_are_no_stop_words():
+    assert content("The interest on the amount of the bill") == [["interest", "amount", "bill"]]
+
+
 def test_distances_count_tokens_from_the_marked_head():
     text = "bank loan river boat bank money"
     words = content_words(annotate(contexts({"text": text, "head": (21, 25)})), pos="n")
@@ -65,6 +74,11 @@ def test_a_head_glued_to_the_next_word_is_cut_from_it():
         ("interest rate", "en", "No Interest in high interest rates", "interest"),
         ("Bank", "de", "Wir saßen auf den Bänken.", "Bänken"),
         ("broască", "ro", "Am văzut broaştele.", "broaştele"),
+        ("stick.v", "en", "It got stuck there", "stuck"),
+        ("leave.v", "en", "So he left", "left"),
+        ("lay.v", "en", "They lay bricks", "lay"),
+        ("take off", "en", "To take it, he took off", "took"),
+        ("食べる", "ja", "昨日りんごを食べた。", "食べ"),
         ("bank", "en", "Nothing here", None),
     ],
 )
@@ -99,6 +113,13 @@ def test_a_stop_list_replaces_the_languages_own():
         ("de", "Bank", "Die Bank vergibt günstige Kredite an ihre Kunden.", ["kredit", "kunde"]),
         ("ro", "broască", "Broasca e în lacurile cu peştii şi peștii.", ["lac", "pește", "pește"]),
         ("es", "banco.n", "El Banco_Central sube los precios", ["central", "subir", "precio"]),
+        ("ru", "ключ", "Он положил ключ у двери, а не в воду", ["положить", "дверь", "вода"]),
+        ("pt-BR", "banco", "O banco e as casas", ["casa"]),
+        ("eu", "etxe", "Etxe hau eta Mendiak", ["mendiak"]),
+        ("yo", "ile", "Ile Baba", ["baba"]),
+        ("zh", "苹果", "苹果公司的水", ["公司", "水"]),
+        ("ja", "銀行", "東京の銀行で金を借りた。", ["東京", "金"]),
+        ("th", "ธนาคาร", "😀ธนาคารและเงิน", ["เงิน"]),
         ("ru", "замок", "Замки с башнями и ёлками, елками", ["башня", "елка", "елка"]),
     ],
 )
@@ -128,6 +149,15 @@ def test_the_cache_gives_back_the_same_and_follows_the_content():
     assert "river" not in content_words(other, pos="n").lemmas
 
 
+def test_words_analysed_together_are_as_if_alone_and_share_one_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("WSD_CACHE", str(tmp_path))
+    marked = {"text": "Loans of the river bank, at last", "head": (13, 18)}
+    words = [contexts(RIVER, ""), contexts(word="none"), contexts(marked, {"lemmas": ("x",)}, RIVER, word="river")]
+    for together, word in zip(analyse(words), words, strict=True):
+        np.testing.assert_equal(together, annotate(word))
+    assert len(list(tmp_path.rglob("*.npz"))) == 1
+
+
 def test_a_warm_call_loads_no_language_library():
     script = """
 import sys
@@ -145,7 +175,7 @@ def test_files_read_without_their_packages_agree_with_the_public_interfaces():
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
     from textblob.en import parser
 
-    assert stop_words("en") == ENGLISH_STOP_WORDS
+    assert former_stop_words("en") == ENGLISH_STOP_WORDS
     words = {word for instance in load_corpus("sample-tune").instances for word in tokenise(instance.text, "en")}
     words = sorted(word for word in words if not word.endswith("n't"))
     assert [tagger("en")(word) for word in words] == [parser.find_tags([word])[0][1] for word in words]

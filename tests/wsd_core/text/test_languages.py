@@ -3,8 +3,9 @@ import pytest
 from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.errors import WsdError
 from wsd_core.text.language_check import check_language
-from wsd_core.text.languages import analyser_signature, content_rule
+from wsd_core.text.languages import analyser_signature, content_rule, former_stop_words, require_known, stop_words
 from wsd_core.text.lexicon import root_classes
+from wsd_core.text.spelling import folded
 
 GERMAN = (
     "Die Bank hat ihren Kunden in diesem Jahr weniger Kredite gegeben, weil die Zinsen gestiegen sind und "
@@ -23,9 +24,36 @@ def test_the_signature_names_the_tagger():
     assert "textblob-" in analyser_signature("en") and "hanta-" in analyser_signature("de")
 
 
-def test_an_unknown_language_lists_the_known_ones():
-    with pytest.raises(WsdError, match=r"Unknown language 'xx'.* de, "):
-        content_rule("xx")
+@pytest.mark.parametrize("code", ["xx", "english", "", "und"])
+def test_an_invalid_code_is_refused(code):
+    with pytest.raises(WsdError, match="ISO 639"):
+        require_known(code)
+
+
+def test_any_valid_code_is_taken():
+    codes = {"eu": "eu", "EN": "en", "deu": "de", "pt_BR": "pt", "zh-Hans": "zh", "tl": "tl", "haw": "haw"}
+    assert {code: require_known(code) for code in codes} == codes
+    assert "word forms" in content_rule("eu")
+    assert check_language([GERMAN], "haw") is None
+
+
+@pytest.mark.parametrize(
+    ("language", "function_words", "nouns"),
+    [
+        ("en", "the of they were", "interest amount bill system fire name side"),
+        ("ru", "и в они её", "дверь вода человек время год"),
+        ("de", "der und über", "jahr zeit mensch tag teil"),
+        ("es", "el de aunque", "trabajo tiempo lugar día"),
+        ("fr", "le dans parce", "état nom début parole"),
+    ],
+)
+def test_stop_lists_hold_function_words_only(language, function_words, nouns):
+    assert set(folded(function_words, language).split()) <= stop_words(language)
+    assert not set(nouns.split()) & stop_words(language)
+
+
+def test_the_former_lists_are_kept_for_saved_models():
+    assert "bill" in former_stop_words("en") and "дверь" in former_stop_words("ru")
 
 
 def test_roots_come_from_a_stemmer_or_else_from_lemmas():

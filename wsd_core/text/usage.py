@@ -1,0 +1,118 @@
+"""The parts of speech that a word can have where it stands, judged by its neighbours and its case."""
+
+import re
+from functools import lru_cache
+
+from wsd_core.text.lexicon import tagger
+from wsd_core.text.tags import PartOfSpeech, part_of_speech
+
+type Uses = frozenset[PartOfSpeech]
+
+ANY: Uses = frozenset(PartOfSpeech)
+JUDGED = ("en", "de")
+"""In other languages, any use is possible anywhere."""
+
+_NOUN, _VERB, _ADJECTIVE, _ADVERB = (frozenset({pos}) for pos in list(PartOfSpeech)[:4])
+_REACH = 40
+_TOKEN = re.compile(r"[^\W_]+(?:-\w+)*(?:['’]t\b)?|['’]\w{1,2}\b|[^\s_\"“”‘’'`]")
+_SENTENCE_START = re.compile(r"(?:^|[.!?:…])\W*$|[\"“„‘«»]$")
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_SUBJECTS = _words("i we they he she who thou")
+_BEFORE_INFINITIVE = _words("do does did please 'll 'd cannot")
+_BE = _words("be am is are was were been being 're 'm get got become became seem seems seemed")
+_HAVE = _words("have has had having 've 'd")
+_DETERMINERS = _words("the a an my your his its our their whose every no another any")
+_OBJECTS = _words("the a an my your his her its our their me him us them it itself himself herself themselves yourself")
+_CONJUNCTIONS = _words("that if because while whether although though unless since as than so")
+_TAKE_INFINITIVE = _words(
+    "able how have has had want wants wanted going ought used order try tried trying need needs needed begin began "
+    "seem seems seemed like likely not is was are were"
+)
+PARTICLES = _words("about along apart around aside away back down forward in off on out over through together up")
+
+
+def possible_uses(text: str, start: int, end: int, language: str) -> Uses:
+    """What the word at `text[start:end]` may be. Where its neighbours leave a doubt, there is more than one."""
+    if language == "de":
+        return _german(text, start, end)
+    if language != "en":
+        return ANY
+    word = re.split(r"[\s_]", text[start:end])[0]
+    end = start + len(word)
+    before = _TOKEN.findall(text, max(0, start - _REACH), start)
+    while before and _tag(before[-1]) == "RB" and not _tag(before[-2] if len(before) > 1 else ".").startswith("DT"):
+        before.pop()
+    after = _TOKEN.search(text, end, end + _REACH)
+    second, first = [".", ".", *before][-2:]
+    return _english(second.lower(), first.lower(), word.lower(), after[0].lower() if after else ".")
+
+
+def starts_sentence(text: str, place: int) -> bool:
+    return _SENTENCE_START.search(text[max(0, place - 8) : place]) is not None
+
+
+def _german(text: str, start: int, end: int) -> Uses:
+    """Nouns have a capital, and other words have none."""
+    if text[start].isupper():
+        return ANY if starts_sentence(text, start) or text[start:end].isupper() else _NOUN
+    return ANY if text.islower() else ANY - _NOUN
+
+
+@lru_cache(maxsize=2**16)
+def _tag(word: str) -> str:
+    return tagger("en")(word.lower().replace("’", "'"))
+
+
+@lru_cache(maxsize=2**16)
+def _english(second: str, first: str, word: str, following: str) -> Uses:
+    """`first` is the word before, and `second` the one before that. Adverbs have been passed over."""
+    first = first.replace("’", "'")
+    tag, before, after = _tag(word), _tag(first), _tag(following)
+    usual = frozenset({part_of_speech(tag)})
+    is_gerund, is_past = word.endswith("ing") and len(word) > 5, tag in ("VBD", "VBN") or word.endswith("ed")
+    is_plural = tag in ("NNS", "VBZ")
+    is_base = not (is_gerund or is_plural or word.endswith("ed"))
+    modifies = after.startswith(("NN", "JJ"))
+
+    if first in _SUBJECTS or (is_base and (before == "MD" or first in _BEFORE_INFINITIVE)):
+        return _VERB | (usual & _ADVERB)
+    if first in _DETERMINERS or before in ("JJ", "JJS", "PRP$", "POS") or (first == "'s" and _tag(second)[0] == "N"):
+        is_doubtful = first == "her" or (before == "JJ" and _tag(second) == "DT" and following in _OBJECTS)
+        uses = _NOUN | _ADJECTIVE if modifies or following in (",", "and") else _NOUN
+        if usual == _ADJECTIVE and following != "of":
+            uses = _ADJECTIVE if modifies else _ADJECTIVE | _NOUN
+        return uses | usual if is_doubtful or (is_gerund and modifies) else uses
+    if first in _BE or first in _HAVE or first == "'s":
+        if is_past or (is_gerund and first not in _HAVE):
+            return _VERB | (usual & _ADJECTIVE) | (_ADJECTIVE if is_past else frozenset())
+        return _NOUN | _ADJECTIVE | usual if usual != _ADJECTIVE else _ADJECTIVE | _ADVERB
+    if first == "to" and is_base:
+        if following in _OBJECTS or second in _TAKE_INFINITIVE or usual == _VERB:
+            return _VERB
+        return _VERB | usual
+    if before in ("IN", "TO") and first not in _CONJUNCTIONS:
+        if is_gerund:
+            return _VERB if following in _OBJECTS else _VERB | usual
+        return _NOUN | _ADJECTIVE | (usual - _VERB)
+    if following in _OBJECTS:
+        return _VERB if usual != _ADJECTIVE else _VERB | _ADJECTIVE | _ADVERB
+    if first in ("you", "it", "which") or (first == "that" and (is_plural or is_past)):
+        return _VERB | (usual - _NOUN)
+    if following == "of" and not is_past:
+        return _NOUN | (usual & _ADJECTIVE)
+    if before in ("DT", "CD") and not is_past and first != "that":
+        return _NOUN | _ADJECTIVE | usual
+    if usual == _VERB and not is_past and (after in ("MD", "VBZ", "VBD") or (before == "NN" and is_base)):
+        return _NOUN | _VERB
+    if usual == _NOUN and (
+        following in PARTICLES - {"in", "on", "about"} or (before == "NNS" and is_base and after in ("RB", "IN", "TO"))
+    ):
+        return _NOUN | _VERB
+    if usual & (_ADJECTIVE | _ADVERB):
+        return _ADJECTIVE | _ADVERB
+    return usual | _ADJECTIVE if modifies or not usual & (_NOUN | _VERB) else usual
