@@ -134,7 +134,7 @@ def induce(
             sense_tables.write_table(line_tables[word], place / "occurrences.parquet")
             sense_tables.write_graph(place / "graph.graphml", one)
             heading = {"forms": found.forms[word], "seen": found.seen[word], "rule": rule, "system": inducer.name}
-            pages.write_senses_page(place, word, language, one, has_index=several, **heading)
+            pages.write_senses_page(place, word, language, one, line_tables[word], has_index=several, **heading)
         if several:
             pages.write_index(folder, all_senses, folders, skipped)
         page = folder / (pages.INDEX_PAGE if several else pages.SENSES_PAGE)

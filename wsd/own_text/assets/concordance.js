@@ -3,38 +3,61 @@
 const ROW_HEIGHT = 28;
 const SPARE_ROWS = 10;
 const SORTED_WORDS = 3;
-const collator = new Intl.Collator(data.language);
-const folded = (text) => text.normalize().toLowerCase().replace(/\s+/g, " ");
-const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+const SHOWN_COLUMNS = 2;
+const MOST_VALUES = 1000;
+const collator = new Intl.Collator(data.language, { numeric: true });
+const metadata = [...data.columns, ...data.source.values.length > 1 ? [data.source] : []];
 
-function alphabetical(keyOf) {
-  return lines.map((line) => [keyOf(line).slice(0, SORTED_WORDS).join(" "), line])
-    .sort(([one], [other]) => collator.compare(one, other))
-    .map(([, line]) => line);
+const sortedBy = (keys) => lines.toSorted((one, other) => keys[one.row] - keys[other.row]);
+
+/** Collating is slow, so each distinct word is ranked once, and the lines are sorted by numbers. */
+function alphabetical(wordsOf) {
+  const words = lines.map((line) => wordsOf(line).slice(0, SORTED_WORDS));
+  const distinct = new Set();
+  for (const own of words) for (const word of own) distinct.add(word);
+  const rank = new Map([...distinct].sort(collator.compare).map((word, place) => [word, place + 1]));
+  return sortedBy(words.map((own) => own.reduce((key, word, place) => key + rank.get(word) / (rank.size + 1) ** place, 0)));
 }
 
+const wordsIn = (text) => text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 const ORDERS = {
   input: () => lines,
-  surest: () => lines.toSorted((one, other) => other.confidence - one.confidence),
-  doubtful: () => lines.toSorted((one, other) => one.confidence - other.confidence),
-  left: () => alphabetical((line) => wordsOf(line.before.slice(-60)).reverse()),
-  right: () => alphabetical((line) => wordsOf(line.after.slice(0, 60))),
+  doubtful: () => sortedBy(data.lines.confidence),
+  surest: () => sortedBy(data.lines.confidence.map((confidence) => -confidence)),
+  left: () => alphabetical(({ text, start }) => wordsIn(text.slice(Math.max(0, start - 40), start)).reverse()),
+  right: () => alphabetical(({ text, end }) => wordsIn(text.slice(end, end + 40))),
+  ...metadata.map((column) => () => sortedBy(column.codes)),
 };
 const sorted = {};
-let shown = lines;
-let chosen = null;
+let shown = [];
+let shownColumns = [];
+let pattern = null;
 let requiredWord = null;
+let chosen = new Set();
+/** Places in `shown`: the line that is open, and the one from which Shift extends the choice. */
+let [cursor, anchor] = [-1, -1];
 
-function row(line) {
-  const [before, target, after] = markedUp(line, 130);
-  return coloured(element("div", { className: line === chosen ? "line chosen" : "line", onclick: () => choose(line) },
-    element("span", { className: "name" }, element("span", { className: "dot" }), senseName(line.sense)),
-    element("span", { className: "number quiet", title: "Confidence" },
-      line.sense === NO_EVIDENCE ? "" : percent(line.confidence)),
-    element("span", { className: "kwic", dir: "auto" },
-      element("span", { className: "before" }, element("span", {}, ...before)), target, element("span", {}, ...after)),
-    element("span", { className: "quiet" }, markedWords(line).join(", ")),
-  ), line.sense);
+/** A match that the row has no room for is shown in place of the deciding words. */
+function sideNote(line, found) {
+  if (!found.length) return [[...new Set(spans(line.marks).map((span) => line.text.slice(...span)))].join(", ")];
+  const [from, to] = found[0];
+  return ["…", ...stretch({ ...line, marks: [] }, Math.max(0, from - 10), Math.min(line.text.length, to + 30), found)];
+}
+
+function row(line, place) {
+  const found = matches(line, pattern);
+  const [before, target, after] = markedUp(line, 130, found);
+  return element("div", {
+    id: `row-${place}`, className: `line ${colour(line.sense)}${place === cursor ? " open" : ""}`, role: "option",
+    ariaSelected: chosen.has(line), ariaPosInSet: place + 1, ariaSetSize: shown.length,
+    onclick: (event) => choose(place, event.shiftKey, event.ctrlKey || event.metaKey),
+  },
+  element("span", { className: "name" }, ...labelled(line.sense)),
+  element("span", { className: "number confidence" }, line.checked ? "✓" : line.sense < 0 ? "" : percent(line.confidence)),
+  element("span", { className: "kwic", dir: direction(line) },
+    element("span", { className: "before" }, element("span", {}, ...before)), target, element("span", {}, ...after)),
+  element("span", { className: "note", dir: direction(line) }, ...sideNote(line, found)),
+  ...shownColumns.map((column) => element("bdi", { className: "column" }, cell(column, line))));
 }
 
 function drawRows() {
@@ -42,53 +65,132 @@ function drawRows() {
   const first = Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS);
   const last = Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT) + SPARE_ROWS;
   $("rows").style.transform = `translateY(${first * ROW_HEIGHT}px)`;
-  $("rows").replaceChildren(...shown.slice(first, last).map(row));
+  $("rows").replaceChildren(...shown.slice(first, last).map((line, place) => row(line, first + place)));
+  $("lines").ariaActiveDescendantElement = $(`row-${cursor}`);
 }
 
-function choose(line) {
-  chosen = line;
-  $("detail").hidden = !line;
-  if (line) {
-    const place = [line.file, line.line && `line ${line.line}`, `id ${line.id}`].filter(Boolean).join(", ");
-    coloured($("detail"), line.sense).replaceChildren(
-      element("span", { className: "quiet" }, place), element("p", { dir: "auto" }, ...markedUp(line).flat()));
+function drawDetail() {
+  const line = shown[cursor];
+  if (!line) {
+    $("detail").replaceChildren(element("span", { className: "quiet", lang: "en" },
+      "Click a line, or use the arrow keys, to read all of it. Shift and Ctrl choose several lines, and Ctrl+A all. ",
+      "A sense's number moves them to that sense, and Enter marks them as checked."));
+    return;
   }
-  drawRows();
+  const number = data.lines.line[line.row];
+  const origin = [cell(data.source, line), number && `line ${number}`, `id ${data.lines.id[line.row]}`];
+  const facts = [origin.filter(Boolean).join(", "), ...data.columns.map((column) => `${column.name}: ${cell(column, line)}`)];
+  const [before, target, after] = markedUp(line, Infinity, matches(line, pattern));
+  $("detail").replaceChildren(
+    element("span", { className: "quiet" }, facts.join(" · ")),
+    element("p", { dir: direction(line) }, ...before, target, ...after));
+  $("detail").scrollTop = Math.max(0, target.offsetTop + 2 * target.offsetHeight - $("detail").clientHeight);
 }
 
-function step(event) {
-  const place = shown.indexOf(chosen) + { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (!shown[place]) return;
-  event.preventDefault();
+function drawMoves() {
+  const button = (id, onclick, ...label) => element("button", { id, onclick, disabled: !chosen.size }, ...label);
+  $("move").replaceChildren(
+    element("span", {}, `Move ${chosen.size > 1 ? counted(chosen.size) : "the line"} to`),
+    ...[...senses.keys(), ...APART.keys()].map((sense) => button(`move-${sense}`, () => move(sense), ...labelled(sense))),
+    button("move-new", () => addSense([...chosen]), "a new sense"));
+  oneTabStop($("move"));
+}
+
+function drawChoice() {
+  drawRows();
+  drawDetail();
+  drawMoves();
+}
+
+function choose(place, extending = false, toggling = false) {
+  const line = shown[cursor = place];
+  if (!extending || anchor < 0) anchor = place;
+  if (!toggling) chosen = new Set(shown.slice(Math.min(anchor, place), Math.max(anchor, place) + 1));
+  else if (!chosen.delete(line)) chosen.add(line);
   const { scrollTop, clientHeight } = $("lines");
-  const top = place * ROW_HEIGHT;
-  $("lines").scrollTop = Math.min(top, Math.max(scrollTop, top + ROW_HEIGHT - clientHeight));
-  choose(shown[place]);
+  $("lines").scrollTop = Math.min(place * ROW_HEIGHT, Math.max(scrollTop, (place + 1) * ROW_HEIGHT - clientHeight));
+  drawChoice();
+  $("detail").parentNode.scrollIntoView({ block: "nearest" });
+}
+
+function move(sense) {
+  setEdits([...edits, moveEdit(chosen, sense)], `Moved ${counted(chosen.size)} to “${senseName(sense)}”.`);
+}
+
+function onKey(event) {
+  const { key, shiftKey } = event;
+  const page = Math.floor($("lines").clientHeight / ROW_HEIGHT) - 1;
+  const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity }[key];
+  if (event.altKey || !shown.length) return;
+  if (event.ctrlKey || event.metaKey) {
+    if (key !== "a") return;
+    chosen = new Set(shown);
+    drawChoice();
+  } else if (step) {
+    const place = Math.max(0, Math.min(cursor + step, shown.length - 1));
+    // At either end the key scrolls the page, as it does elsewhere.
+    if (place === cursor) return;
+    choose(place, shiftKey);
+  } else if (key === "Escape") {
+    [chosen, cursor, anchor] = [new Set(), -1, -1];
+    drawChoice();
+  } else if (chosen.size && key === "Enter") setEdits([...edits, moveEdit(chosen)], `Checked ${counted(chosen.size)}.`);
+  else if (chosen.size && /^\d$/.test(key) && (key === "0" || senses.has(key - 1))) move(key - 1);
+  else return;
+  event.preventDefault();
+}
+
+/** Work out the lines to show. Those that were chosen stay so; if they have gone, the next line takes their place. */
+function refresh() {
+  const [sense, value, order] = ["sense", "value", "order"].map((id) => $(id).value);
+  const [column, onlyChecked] = [metadata[$("column").value], $("only-checked").checked];
+  const firstChosen = shown.findIndex((line) => chosen.has(line));
+  const open = shown[cursor];
+  pattern = searchPattern($("search").value);
+  shown = (sorted[order] ??= ORDERS[order]()).filter((line) =>
+    (sense === "" || line.sense === Number(sense))
+    && (value === "" || column.codes[line.row] === Number(value))
+    && (!onlyChecked || line.checked)
+    && (requiredWord === null || line.words.includes(requiredWord))
+    && (!pattern || line.text.search(pattern) >= 0));
+  chosen = new Set(shown.filter((line) => chosen.has(line)));
+  anchor = cursor = chosen.size ? shown.indexOf(open) : Math.min(firstChosen, shown.length - 1);
+  if (!chosen.size && cursor >= 0) chosen.add(shown[cursor]);
+
+  shownColumns = [...new Set([metadata[order], value && column, ...data.columns].filter(Boolean))].slice(0, SHOWN_COLUMNS);
+  $("concordance").style.setProperty("--columns", shownColumns.map(() => "92px").join(" ") || " ");
+  $("titles").replaceChildren(
+    element("span", { className: "name" }, element("bdi", {}, "Sense")),
+    element("span", { className: "number confidence" }, "Confidence"), element("span", {}),
+    element("span", { className: "note" }, pattern ? "First match" : "Tinted words"),
+    ...shownColumns.map(({ name }) => element("bdi", { className: "column" }, name)));
+  $("word-filter").hidden = requiredWord === null;
+  $("word-filter").textContent = `with “${data.words[requiredWord]}” ✕`;
+  $("count").value = `${thousands(shown.length)} of ${counted(lines.length)}`;
+  $("export").disabled = !shown.length;
+  $("extent").style.height = `${shown.length * ROW_HEIGHT}px`;
+  drawChoice();
 }
 
 function filter() {
-  const sense = $("sense").value;
-  const query = folded($("search").value).trim();
-  const order = $("order").value;
-  shown = (sorted[order] ??= ORDERS[order]()).filter((line) =>
-    (sense === "" || line.sense === Number(sense))
-    && (requiredWord === null || line.words.includes(requiredWord))
-    && (!query || (line.folded ??= folded(wholeText(line))).includes(query)));
-  $("word-filter").hidden = requiredWord === null;
-  $("word-filter").textContent = `with “${data.words[requiredWord]}” ✕`;
-  $("count").value = `${thousands(shown.length)} of ${thousands(lines.length)} lines`;
-  $("extent").style.height = `${shown.length * ROW_HEIGHT}px`;
+  chosen = new Set();
   $("lines").scrollTop = 0;
-  choose(null);
+  refresh();
 }
 
-/** Bring the concordance into view, with the lines of one sense, or those that hold one of `data.words`. */
-function showLines({ sense = "", word = null }) {
-  $("sense").value = sense;
-  $("search").value = "";
-  requiredWord = word;
+function offerValues() {
+  const values = metadata[$("column").value]?.values ?? [];
+  $("value").replaceChildren(new Option("all", ""), ...values.map((value, code) => new Option(value ?? "(none)", code)));
+}
+
+/** Go to the lines of a sense, of one of `data.words`, or of a value of the column `data.by`. */
+function showLines({ sense = "", word = null, group = "" }) {
+  $("filters").reset();
+  offerValues();
+  [$("sense").value, $("value").value, requiredWord] = [sense, group, word];
   filter();
-  $("concordance").scrollIntoView({ behavior: "smooth", block: "nearest" });
+  $("lines").focus({ preventScroll: true });
+  $("concordance").scrollIntoView({ block: "nearest" });
 }
 
 // A spreadsheet would run a cell that starts like a formula; after an apostrophe it stays text.
@@ -98,23 +200,49 @@ function csvCell(value) {
 }
 
 function exportCsv() {
-  const header = ["id", "word", "sense", "confidence", "source", "line", "left", "form", "right", "text",
-    "target_start", "target_end"];
-  const rows = shown.map((line) => [line.id, data.word, data.senses[line.sense]?.name, line.confidence,
-    line.file, line.line, line.before, line.target, line.after, wholeText(line),
-    ...(line.target ? span(line) : ["", ""])]);
-  const csv = [header, ...rows].map((cells) => `${cells.map(csvCell).join(",")}\r\n`);
+  const own = {
+    id: ({ row }) => data.lines.id[row],
+    word: () => data.word,
+    sense: ({ sense }) => senses.get(sense)?.name,
+    confidence: (line) => line.checked ? 1 : line.confidence,
+    checked: (line) => line.checked,
+    source: (line) => cell(data.source, line),
+    line: ({ row }) => data.lines.line[row],
+    left: ({ text, start }) => text.slice(0, start),
+    form: ({ text, start, end }) => text.slice(start, end),
+    right: ({ text, end }) => text.slice(end),
+    text: (line) => line.text,
+    target_start: ({ row }) => data.lines.start[row],
+    target_end: ({ row }) => data.lines.end[row],
+    is_name: (line) => line.sense === PROPER_NAME,
+  };
+  const header = [...Object.keys(own), ...data.columns.map(({ name }) => Object.hasOwn(own, name) ? `${name}_in_source` : name)];
+  const getters = [...Object.values(own), ...data.columns.map((column) => (line) => cell(column, line))];
+  const rows = [header, ...shown.map((line) => getters.map((get) => get(line)))];
   // Without the byte-order mark, Excel does not read UTF-8.
-  const href = URL.createObjectURL(new Blob(["\ufeff", ...csv], { type: "text/csv" }));
-  element("a", { href, download: `${data.word}-concordance.csv` }).click();
-  URL.revokeObjectURL(href);
+  download(`${data.word}-concordance.csv`, "text/csv", ["\ufeff", rows.map((cells) => `${cells.map(csvCell)}\r\n`).join("")]);
 }
 
-$("sense").append(new Option("all", ""), ...data.senses.map(({ name }, sense) => new Option(name, sense)));
-if (lines.some((line) => line.sense === NO_EVIDENCE)) $("sense").append(new Option("no evidence", NO_EVIDENCE));
-$("sense").onchange = $("order").onchange = $("search").oninput = filter;
-$("word-filter").onclick = () => { requiredWord = null; filter(); };
+views.push(() => {
+  const before = $("sense").value;
+  const offered = [...senses.keys(), ...APART.keys()];
+  $("sense").replaceChildren(new Option("all", ""), ...offered.map((sense) => new Option(senseName(sense), sense)));
+  $("sense").value = offered.some((sense) => String(sense) === before) ? before : "";
+  refresh();
+});
+metadata.forEach(({ name, values }, place) => {
+  $("order").append(new Option(name, place));
+  if (values.length <= MOST_VALUES || name === data.by) $("column").append(new Option(name, place));
+});
+offerValues();
+$("where").hidden = !$("column").length;
+$("filters").oninput = ({ target }) => {
+  if (target === $("column")) offerValues();
+  filter();
+};
+$("filters").onsubmit = (event) => { event.preventDefault(); $("lines").focus(); };
+$("word-filter").onclick = () => { requiredWord = null; filter(); $("search").focus(); };
 $("export").onclick = exportCsv;
-$("lines").onscroll = window.onresize = drawRows;
-$("lines").onkeydown = step;
-filter();
+$("lines").onscroll = drawRows;
+$("lines").onkeydown = onKey;
+new ResizeObserver(drawRows).observe($("lines"));
