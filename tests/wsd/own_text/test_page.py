@@ -286,7 +286,10 @@ def test_senses_differ_in_colour_for_every_sight_and_carry_their_number(page):
 
 
 def test_right_to_left_lines_run_from_the_right_and_one_sense_is_said(browser_page, tmp_path):
-    words, draw = "ספר בית ילד עיר דרך שמש לחם מים חלון שולחן כלב חתול גשם רוח".split(), random.Random(0)
+    words, draw = (
+        ["ספר", "בית", "ילד", "עיר", "דרך", "שמש", "לחם", "מים", "חלון", "שולחן", "כלב", "חתול", "גשם", "רוח"],
+        random.Random(0),
+    )
     paragraphs = [" ".join(["NASA", *draw.sample(words, 4), "עין", *draw.sample(words, 4)]) for _ in range(30)]
     (tmp_path / "text.txt").write_text("\n\n".join(paragraphs), encoding="utf-8")
     page = browser_page
