@@ -8,6 +8,7 @@ from wsd_core.corpus.model import Corpus
 from wsd_core.extraction.find import search_sources
 from wsd_core.extraction.sources import read_sources
 from wsd_core.text.language_check import check_language
+from wsd_core.text.tags import lemma_and_pos
 
 
 def with_base(
@@ -17,6 +18,7 @@ def with_base(
     encoding: str | None = None,
     max_contexts: int | None = None,
     seed: int = 0,
+    analyser: str | None = None,
 ) -> Corpus:
     """The corpus, and a context for each paragraph of `sources` and each target word that it holds.
 
@@ -24,23 +26,37 @@ def with_base(
     """
     if not sources:
         return corpus
-    words = sorted({instance.word for instance in corpus.instances})
-    opened = read_sources(sources, encoding, words=words)
-    found = search_sources(opened, words, corpus.language, max_contexts=max_contexts, seed=seed, distinct=True)
+    # In a corpus, the end of `line-n` is always a part of speech.
+    names = {
+        word: ".".join(filter(None, lemma_and_pos(word))) for word in sorted({one.word for one in corpus.instances})
+    }
+    found = search_sources(
+        read_sources(sources, encoding),
+        list(names.values()),
+        corpus.language,
+        max_contexts=max_contexts,
+        seed=seed,
+        analyser=analyser,
+        distinct=True,
+    )
     added = [
         # A file may hold any number of documents, so one sense per discourse must not take it for one.
         instance._replace(
             id=f"base.{word.replace(' ', '_')}.{number}",
+            word=word,
             senses=(),
+            weights=(),
             document=None if instance.document == source else instance.document,
         )
-        for word, occurrences in found.occurrences.items()
-        for number, (instance, source, _) in enumerate(occurrences, 1)
+        for word, name in names.items()
+        for number, (instance, source, _) in enumerate(found.occurrences[name], 1)
     ]
     check_language([instance.text for instance in added], corpus.language, where="The base text")
     gains = ", ".join(
-        f"{word} {len(kept):,}" + (f" of {found.seen[word]:,}" if len(kept) < found.seen[word] else "")
-        for word, kept in found.occurrences.items()
+        f"{word} {len(kept):,}" + (f" of {found.seen[name]:,}" if len(kept) < found.seen[name] else "")
+        for word, name in names.items()
+        for kept in [found.occurrences[name]]
     )
     note = f"The base text adds {len(added):,} contexts to {corpus.name}: {gains}."
-    return replace(corpus, instances=(*corpus.instances, *added), notes=(*corpus.notes, note))
+    files = (*corpus.files, *map(Path, sources))
+    return replace(corpus, instances=(*corpus.instances, *added), notes=(*corpus.notes, note), files=files)

@@ -1,21 +1,37 @@
 """Every occurrence of some words in a user's files, found in one pass."""
 
+import io
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import batched, groupby
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from wsd_core.corpus.model import Instance
-from wsd_core.errors import WsdError, alternatives
-from wsd_core.extraction.matcher import Matcher, code_points
-from wsd_core.extraction.paragraphs import Block, reach
-from wsd_core.extraction.sources import Marked, Text, read_sources
+from wsd_core.corpus.formats.reading import Passage
+from wsd_core.corpus.model import Cell, Instance
+from wsd_core.errors import WsdError
+from wsd_core.extraction.mending import MOVED_LINE_END, Mender
+from wsd_core.extraction.paragraphs import Block, Paragraph, blocks, paragraphs, reach
+from wsd_core.extraction.sources import Marked, Opened, Text, read_sources
+from wsd_core.extraction.wanted import Wanted
 from wsd_core.garbage import collector_paused
-from wsd_core.text.inflection import inflected_forms
-from wsd_core.text.languages import require_known
+from wsd_core.text.inflection import named_word
+from wsd_core.text.languages import SEGMENTERS, require_known
+from wsd_core.text.pipelines import pipeline_name, with_tokens
 from wsd_core.text.spelling import folded
-from wsd_core.text.tags import lemma_and_pos
+
+_PASSAGES_AT_ONCE = 2048
+
+
+class Occurrence(NamedTuple):
+    instance: Instance
+    """Its `columns` hold the row's other columns or the document's attributes, and `file`, the file's name."""
+    source: str
+    line: int
+    """Counted from 1. In a table or a tagged corpus, the number of the record."""
 
 
 class Found(NamedTuple):
@@ -39,6 +55,8 @@ def find_occurrences(
     text_column: str = "text",
     max_contexts: int | None = None,
     seed: int = 0,
+    analyser: str | None = None,
+    literal: bool = False,
 ) -> Found:
     """Find the words' inflected forms, in one pass, each with its paragraph as context.
 
@@ -53,6 +71,9 @@ def find_occurrences(
         text_column: The column that holds a table's text.
         max_contexts: Of a word with more occurrences, a sample of this size is kept.
         seed: Decides that sample.
+        analyser: A spaCy pipeline's name or folder, or `spacy` for the language's installed one. It then decides
+            each match's lemma and part of speech, and gives the instances their `tokens`.
+        literal: Match spellings in the text as it stands: mend no broken word, and ask for no part of speech.
 
     Returns:
         Per word, its `occurrences`, the count of each of its `forms`, and the number `seen` before sampling.
@@ -64,35 +85,40 @@ def find_occurrences(
     >>> [(line, instance.text) for instance, _, line in found.occurrences["bank"]]
     [(1, 'Two banks closed.'), (2, 'We sat on the bank.')]
     """
-    opened: Iterable[Text | Marked] = read_sources(sources, encoding, text_column, words)
+    opened: Iterable[Opened] = read_sources(sources, encoding, text_column, only_marked=not words)
     if not words:
-        opened = marked = [_marked(source) for source in opened]
+        opened = marked = [source for source in opened if isinstance(source, Marked)]
         words = list(dict.fromkeys(instance.word for source in marked for instance in source.instances))
-    return search_sources(opened, words, language, forms=forms, max_contexts=max_contexts, seed=seed)
+    return search_sources(
+        opened, words, language, forms=forms, max_contexts=max_contexts, seed=seed, analyser=analyser, literal=literal
+    )
 
 
 def search_sources(
-    sources: Iterable[Text | Marked],
+    sources: Iterable[Opened],
     words: Sequence[str],
     language: str,
     *,
     forms: Mapping[str, Sequence[str]] | None = None,
     max_contexts: int | None = None,
     seed: int = 0,
+    analyser: str | None = None,
+    literal: bool = False,
     distinct: bool = False,
 ) -> Found:
     """`find_occurrences` on open sources. With `distinct`, a paragraph counts once for a word."""
-    require_known(language)
+    language = require_known(language)
     if max_contexts is not None and max_contexts < 1:
         raise WsdError(f"--max-contexts is {max_contexts}, but it must be at least 1.")
-    wanted = _forms(words, forms or {}, language)
-    search = Search(wanted, language, max_contexts=max_contexts, seed=seed, distinct=distinct)
+    wanted = Wanted(words, forms or {}, language, literal)
+    samples = {word: _Reservoir[Occurrence](max_contexts, f"{seed} {word}") for word in wanted.words}
+    search = _Search(wanted, samples, analyser and pipeline_name(analyser, language), literal, distinct)
     for source in sources:
         search.read(source)
     return Found(
-        occurrences={word: sample.items() for word, sample in search.samples.items()},
+        occurrences={word: search.occurrences(word) for word in samples},
         forms={word: dict(sorted(counts.items(), key=_commonest)) for word, counts in search.counts.items()},
-        seen={word: sample.seen for word, sample in search.samples.items()},
+        seen={word: sample.seen for word, sample in samples.items()},
     )
 
 
@@ -100,69 +126,70 @@ def _commonest(item: tuple[str, int]) -> tuple[int, str]:
     return -item[1], item[0]
 
 
-def _marked(source: Text | Marked) -> Marked:
-    if isinstance(source, Text):
-        raise WsdError(f"{source.source}: names no target word. Say which to look for with --word.")
-    return source
-
-
-def _forms(words: Sequence[str], given: Mapping[str, Sequence[str]], language: str) -> dict[str, list[str]]:
-    for word, spellings in given.items():
-        if word not in words:
-            raise WsdError(f"Forms are given for {word}, which is not looked for. {alternatives(word, words)}")
-        if isinstance(spellings, str) or not spellings:
-            raise WsdError(f"The forms of {word} are {spellings!r}. Give a list of at least one.")
-    for spelling in (*words, *(form for spellings in given.values() for form in spellings)):
-        if not any(map(str.isalnum, spelling)):
-            raise WsdError(f"Cannot look for {spelling!r}, which has no letter. Give a word.")
-    inflected = inflected_forms([word for word in words if word not in given], language, literal=True)
-    return {
-        word: list(given[word]) if word in given else [form for form, uses in inflected[word].items() if uses is None]
-        for word in words
-    }
-
-
-class Occurrence(NamedTuple):
-    instance: Instance
-    source: str
-    line: int
-    """Counted from 1. In a table or a tagged corpus, the number of the record."""
-
-
-class Search:
-    """With `distinct`, a paragraph counts once for a word, however often it holds it."""
-
+class _Search:
     def __init__(
         self,
-        forms: Mapping[str, Sequence[str]],
-        language: str,
-        *,
-        max_contexts: int | None,
-        seed: int,
-        distinct: bool = False,
+        wanted: Wanted,
+        samples: dict[str, _Reservoir[Occurrence]],
+        analyser: str | None,
+        literal: bool,
+        distinct: bool,
     ) -> None:
-        self._language, self._distinct = language, distinct
-        self._matcher = Matcher(forms, language)
-        self._spellings = {folded(form, language): form for _, form in self._matcher.forms}
+        self._wanted, self._samples, self._language = wanted, samples, wanted.language
+        self._analyser, self._distinct = analyser, distinct
+        self._spellings = {folded(form.spelling, self._language): form.spelling for form in wanted.forms}
+        self._mend = None if literal else Mender(self._language, self._spellings)
         self._ids: Counter[tuple[str, str]] = Counter()
-        self._id_stems = {word: "_".join(word.split()) for word in forms}
-        self.samples = {word: Reservoir[Occurrence](max_contexts, f"{seed} {word}") for word in forms}
-        self.counts: dict[str, dict[str, int]] = {word: defaultdict(int) for word in forms}
+        self._id_stems = {word: "_".join(word.split()) for word in samples}
+        self.counts: dict[str, dict[str, int]] = {word: defaultdict(int) for word in samples}
 
-    def read(self, source: Text | Marked) -> None:
+    def occurrences(self, word: str) -> list[Occurrence]:
+        kept = self._samples[word].items()
+        if not self._analyser:
+            return kept
+        instances = with_tokens([one.instance for one in kept], self._analyser, self._language)
+        return [one._replace(instance=instance) for one, instance in zip(kept, instances, strict=True)]
+
+    def read(self, source: Opened) -> None:
+        name, has_spaces = source.source, self._language not in SEGMENTERS
+        is_by_spelling = has_spaces and not self._analyser
         if isinstance(source, Marked):
             self._read_marked(source)
+        elif isinstance(source, Text) and is_by_spelling:
+            self._read_blocks(name, blocks(source.stream, self._mend))
+        elif isinstance(source, Text):
+            self._read_tokens(name, paragraphs(source.stream, self._mend, has_spaces=has_spaces))
         else:
-            with collector_paused():
-                self._read_text(source)
+            for is_tagged, group in groupby(source.passages, lambda passage: passage.tokens is not None):
+                if is_tagged or not is_by_spelling:
+                    self._read_tokens(name, (Paragraph(self._one_line(one), *one[1:]) for one in group))
+                    continue
+                for batch in batched(group, _PASSAGES_AT_ONCE, strict=False):
+                    lines = io.StringIO("\n".join(map(self._one_line, batch)))
+                    self._read_blocks(name, blocks(lines, is_wrapped=False), batch)
 
-    def _read_text(self, source: Text) -> None:
-        name, blocks, documents = source
-        forms, samples, counts = self._matcher.forms, self.samples, self.counts
+    def _one_line(self, passage: Passage | Instance) -> str:
+        """Tokens are spans of the text, which must then stay as it is."""
+        if passage.tokens is not None:
+            return passage.text
+        text = self._mend(passage.text) if self._mend else passage.text
+        return text.replace("\n", " ").replace(MOVED_LINE_END, " ")
+
+    @collector_paused()
+    def _read_blocks(self, name: str, blocks: Iterator[Block], passages: Sequence[Passage] = ()) -> None:
+        """Search by spelling. If there are `passages`, each line is one of them."""
+        wanted, samples, counts = self._wanted, self._samples, self.counts
+        forms = [(form.word, form.name, form if form.uses or form.particle else None) for form in wanted.forms]
+        document: str | None = name
+        columns = _with_file((), name)
         covered: dict[str, int] = {}
         for block in blocks:
-            for form, line, left, right, start, end in self._hits(block):
-                word, spelling = forms[form]
+            for form, line, left, right, start, end in self._matches(block):
+                word, spelling, doubtful = forms[form]
+                if doubtful:
+                    text, origin = block.context(left, right, start, end)
+                    if not wanted.fits(doubtful, text, start - origin, end - origin):
+                        continue
                 if self._distinct:
                     if block.offset + start < covered.get(word, 0):
                         continue
@@ -171,57 +198,96 @@ class Search:
                 sample = samples[word]
                 if sample.wants_next():
                     text, origin = block.context(left, right, start, end)
-                    head = (start - origin, end - origin)
-                    document = name if documents is None else documents[line - 1]
-                    id_ = f"{self._id_stems[word]}.{sample.seen}"
-                    sample.add(Occurrence(Instance(id_, word, text, "base", (), head, document), name, line))
+                    if passages:
+                        _, line, _, document, own = passages[line - 1]
+                        document = document or name
+                        columns = _with_file(own, name)
+                    id_, head = f"{self._id_stems[word]}.{sample.seen}", (start - origin, end - origin)
+                    instance = Instance(id_, word, text, "base", (), head, document, None, None, columns)
+                    sample.add(Occurrence(instance, name, line))
 
-    def _hits(self, block: Block) -> Iterator[tuple[int, ...]]:
+    def _matches(self, block: Block) -> Iterator[tuple[int, ...]]:
         """Each match's form, line, paragraph and span."""
-        form, start, end = self._matcher.find(block.text, block.codes)
+        form, start, end = self._wanted.matcher.find(block.text, block.codes)
         left, right = block.paragraphs(start)
         is_hit = (start >= block.own.start) & (start < block.own.stop) & (end <= right)
         columns = (form, block.lines(start), left, right, start, end)
         return zip(*(column[is_hit].tolist() for column in columns), strict=True)
 
+    def _read_tokens(self, name: str, paragraphs: Iterable[Paragraph]) -> None:
+        """Search by lemmas and tags: the file's own, the analyser's or a segmenter's."""
+        if self._analyser:
+            likely = [
+                one
+                for one in paragraphs
+                if self._wanted.may_be_in(one.text) or (one.tokens and self._wanted.hits(one.text, one.tokens))
+            ]
+            paragraphs = with_tokens(likely, self._analyser, self._language)
+        for text, line, tokens, document, columns, breaks in paragraphs:
+            hits = self._wanted.hits(text, tokens)
+            if self._distinct:
+                hits = list({hit.form.word: hit for hit in reversed(hits)}.values())
+            for form, start, end in hits:
+                sample = self._samples[form.word]
+                self._count(form.word, form.name)
+                if sample.wants_next():
+                    id_, own = f"{self._id_stems[form.word]}.{sample.seen}", _with_file(columns, name)
+                    instance = Instance(
+                        id_, form.word, text, "base", (), (start, end), document or name, None, tokens, own
+                    )
+                    sample.add(Occurrence(instance, name, line + bisect_right(breaks, start)))
+
+    def _count(self, word: str, spelling: str) -> None:
+        spelling = folded(spelling, self._language)
+        self.counts[word][self._spellings.get(spelling, spelling)] += 1
+
     def _read_marked(self, source: Marked) -> None:
         rows: dict[str, list[int]] = {}
         for row, instance in enumerate(source.instances):
             rows.setdefault(instance.word, []).append(row)
-        for word, sample in self.samples.items():
+        for word, sample in self._samples.items():
             names = [word] if word in rows else [name for name in rows if self._is_same(name, word)]
             own = sorted(row for name in names for row in rows[name])
             if self._distinct:
                 own = sorted({source.instances[row].text or row: row for row in reversed(own)}.values())
             for row in own:
-                instance = self._adopted(source.instances[row], word)
+                instance = self._adopted(source.instances[row], word, source.source)
                 if sample.wants_next():
                     sample.add(Occurrence(instance, source.source, row + 1))
 
     def _is_same(self, one: str, other: str) -> bool:
         """`bank` is `Bank` and `bank.n`, but `bank.v` is not `bank.n`."""
-        both = lemma_and_pos(one), lemma_and_pos(other)
+        both = named_word(one, self._language), named_word(other, self._language)
         spellings = {folded(lemma, self._language).replace("_", " ") for lemma, _ in both}
         return len(spellings) == 1 and len({pos for _, pos in both if pos}) <= 1
 
-    def _adopted(self, instance: Instance, word: str) -> Instance:
+    def _adopted(self, instance: Instance, word: str, name: str) -> Instance:
         """A marked instance as an occurrence of `word`: counted, with a head if one can be found."""
-        head = instance.head
-        if head is None:
-            matches = zip(*self._matcher.find(instance.text, code_points(instance.text)), strict=True)
-            own = ((int(start), int(end)) for form, start, end in matches if self._matcher.forms[form][0] == word)
-            head = next(own, None)
+        text, head = instance.text, instance.head
+        for reading in dict.fromkeys((text, self._one_line(instance))) if head is None else ():
+            if own := [hit for hit in self._wanted.hits(reading, instance.tokens) if hit.form.word == word]:
+                text, head = reading, (own[0].start, own[0].end)
+                break
         if head is not None:
-            spelling = folded(instance.text[head[0] : head[1]], self._language)
-            self.counts[word][self._spellings.get(spelling, spelling)] += 1
+            self._count(word, text[head[0] : head[1]])
         # Two tables may both number their rows from 1.
         self._ids[word, instance.id] += 1
         repeat = self._ids[word, instance.id]
-        name = instance.id if repeat == 1 else f"{instance.id}#{repeat}"
-        return instance._replace(id=name, word=word, split="base", head=head)
+        id_, columns = instance.id if repeat == 1 else f"{instance.id}#{repeat}", _with_file(instance.columns, name)
+        return instance._replace(id=id_, word=word, text=text, split="base", head=head, columns=columns)
 
 
-class Reservoir[Item]:
+def _with_file(columns: tuple[tuple[str, Cell], ...], source: str) -> tuple[tuple[str, Cell], ...]:
+    return columns if "file" in dict(columns) else (*columns, _file_column(source))
+
+
+@lru_cache(maxsize=1)
+def _file_column(source: str) -> tuple[str, str]:
+    # A name need not be valid UTF-8, but a table's cell must be.
+    return "file", Path(source).name.encode(errors="replace").decode()
+
+
+class _Reservoir[Item]:
     """Vitter's algorithm R, in two steps, so that an item that is not wanted need never be built."""
 
     def __init__(self, size: int | None, seed: str) -> None:

@@ -1,7 +1,7 @@
 """Finding many forms in one pass over a text."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
@@ -12,12 +12,13 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation
 from wsd_core.arrays import Ints
 from wsd_core.errors import WsdError
 from wsd_core.text.spelling import LETTER, folded
+from wsd_core.text.tokeniser import code_points
 
 _BETWEEN_WORDS, _OTHER_LETTER, _FIRST_LETTER = 0, 1, 2
 _UNUSED_BYTES = range(252, 256)
 _WIDEST_GAP = 12
 """Characters between the words of a phrase: enough for a line break and an indent."""
-_GAP = re.compile(r"[\s_-]+")
+_GAP = re.compile(r"[\s_\N{HYPHEN}\N{NON-BREAKING HYPHEN}-]+")
 
 
 class Matches(NamedTuple):
@@ -28,8 +29,9 @@ class Matches(NamedTuple):
     end: Ints
 
 
-def code_points(text: str) -> Ints:
-    return np.array([text]).view(np.uint32)[: len(text)]
+def match_key(spelling: str, language: str) -> str:
+    """What is the same in all the ways of writing a word or a phrase."""
+    return _GAP.sub(" ", folded(spelling, language)).strip()
 
 
 class Matcher:
@@ -39,17 +41,9 @@ class Matcher:
     between two such marks is a whole word, and a place in the bytes is a place in the text.
     """
 
-    def __init__(self, forms: Mapping[str, Sequence[str]], language: str) -> None:
+    def __init__(self, forms: Sequence[str], language: str) -> None:
         self._language = language
-        self.forms: list[tuple[str, str]] = []
-        """Per form: its word, and its spelling."""
-        self._keys: list[str] = []
-        for word, spellings in forms.items():
-            distinct: dict[str, str] = {}
-            for spelling in spellings:
-                distinct.setdefault(self._key(spelling), spelling)
-            self.forms += [(word, spelling) for spelling in distinct.values()]
-            self._keys += distinct
+        self._keys = [match_key(form, language) for form in forms]
         self._table = _byte_table(set().union(*self._keys), language)
         patterns = [(form, spaced) for form, key in enumerate(self._keys) for spaced in _spacings(key)]
         self._form_of = np.array([form for form, _ in patterns], np.int64)
@@ -69,11 +63,8 @@ class Matcher:
         # The bytes cannot tell "interest rate" from "interest. Rate".
         is_true = ~self._needs_check[form]
         for match in np.flatnonzero(~is_true).tolist():
-            is_true[match] = self._key(text[start[match] : end[match]]) == self._keys[form[match]]
+            is_true[match] = match_key(text[start[match] : end[match]], self._language) == self._keys[form[match]]
         return Matches(form[is_true], start[is_true], end[is_true])
-
-    def _key(self, spelling: str) -> str:
-        return _GAP.sub(" ", folded(spelling, self._language)).strip()
 
     def _bytes(self, codes: Ints) -> bytes:
         edge = bytes([_BETWEEN_WORDS])
@@ -88,8 +79,9 @@ def _spacings(key: str) -> Iterator[str]:
 
 @cache
 def _letters(language: str) -> dict[int, str]:
-    """The folded letter of each code point that can be part of a word, Chinese and Korean aside."""
-    characters = "".join(map(chr, chain(range(0x2E00), range(0xFB00, 0xFF00)))).replace("_", "")
+    """The folded letter of each code point that can be part of a word, Chinese and Japanese aside."""
+    hangul = range(0xAC00, 0xD7A4) if language == "ko" else ()
+    characters = "".join(map(chr, chain(range(0x2E00), hangul, range(0xFB00, 0xFF00)))).replace("_", "")
     return {ord(letter): folded(letter, language) for letter in re.findall(LETTER, characters)}
 
 

@@ -1,15 +1,23 @@
-"""Plain text as a stream of overlapping blocks, each of which knows its lines and paragraphs."""
+"""The paragraphs of plain text, in bounded memory.
 
+Text that is searched by spelling streams as large overlapping blocks. Text that must be tagged first streams as
+single paragraphs, which is slower.
+"""
+
+import io
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import pairwise
-from typing import IO
+from itertools import accumulate, chain, pairwise
+from typing import IO, NamedTuple
 
 import numpy as np
 
 from wsd_core.arrays import Ints
-from wsd_core.extraction.matcher import code_points
+from wsd_core.corpus.model import Cell
+from wsd_core.extraction.mending import MOVED_LINE_END, Mender
+from wsd_core.text.tags import TaggedToken
+from wsd_core.text.tokeniser import code_points
 
 LONGEST_PARAGRAPH = 2500
 """In characters. A longer paragraph gives a window around each occurrence."""
@@ -19,7 +27,8 @@ BLOCK_SIZE = 1 << 18
 
 _MARGIN = 2 * LONGEST_PARAGRAPH
 _BEFORE_BLANK_LINE = re.compile(r"\n(?=[^\S\n]*\n)")
-_SENTENCE_END = re.compile(r"[.!?…][\"'”’»)\]]*(?:\s|$)")
+_SENTENCE_END = re.compile(r"[.!?…][\"'”’»)\]]*(?:\s|$)|[。！？][”」』]*")
+_BROKEN_WORD = re.compile(r"\w[-\N{SOFT HYPHEN}\N{HYPHEN}¬] ?\n")
 _SPACE = re.compile(r"\s")
 
 
@@ -30,6 +39,9 @@ class Block:
         self.own, self.offset, self._first_line = own, offset, first_line
         self.codes = code_points(text)
         self._newlines = breaks = np.flatnonzero(self.codes == ord("\n"))
+        if MOVED_LINE_END in text:
+            self._newlines = np.sort(np.append(breaks, np.flatnonzero(self.codes == ord(MOVED_LINE_END))))
+            text = text.replace(MOVED_LINE_END, " ")
         if is_wrapped:
             breaks = np.array([match.start() for match in _BEFORE_BLANK_LINE.finditer(text)], np.int64)
         self._breaks = np.concatenate([[-1], breaks, [len(text)]])
@@ -64,7 +76,7 @@ def reach(left: int, right: int, end: int) -> int:
     return right if right - left <= LONGEST_PARAGRAPH else min(right, end + 2 * WINDOW)
 
 
-def blocks(file: IO[str], *, is_wrapped: bool | None = None) -> Iterator[Block]:
+def blocks(file: IO[str], mend: Mender | None = None, *, is_wrapped: bool | None = None) -> Iterator[Block]:
     """Read a file of any size, and with lines of any length, in bounded memory."""
     text, done, offset, first_line = "", 0, 0, 1
     more = file.read(BLOCK_SIZE)
@@ -74,12 +86,54 @@ def blocks(file: IO[str], *, is_wrapped: bool | None = None) -> Iterator[Block]:
         # A letter and its accent may arrive in different reads, so the seam is normalised again.
         text = text[:-4] + unicodedata.normalize("NFC", text[-4:] + more)
         more = file.read(BLOCK_SIZE)
+        if mend:
+            text = text[:done] + mend(text[done:], is_whole=not more)
         until = max(done, len(text) - _MARGIN) if more else len(text)
         block = Block(text, range(done, until), offset, first_line, is_wrapped)
         yield block
         dropped = max(0, until - _MARGIN)
         text, done, offset = text[dropped:], until - dropped, offset + dropped
         first_line = int(block.lines(np.array([dropped]))[0])
+
+
+class Paragraph(NamedTuple):
+    """A reader's `Passage`, with the places in its text at which a new line of the file begins."""
+
+    text: str
+    line: int
+    tokens: tuple[TaggedToken, ...] | None = None
+    document: str | None = None
+    columns: tuple[tuple[str, Cell], ...] = ()
+    breaks: tuple[int, ...] = ()
+
+
+def paragraphs(file: IO[str], mend: Mender | None, *, has_spaces: bool) -> Iterator[Paragraph]:
+    """Each paragraph in turn. A long one comes in pieces, which end where sentences do."""
+    start = file.read(BLOCK_SIZE) + file.readline(BLOCK_SIZE)
+    is_wrapped, text, first_line = is_hard_wrapped(start), "", 1
+    for line in chain(io.StringIO(start), iter(lambda: file.readline(BLOCK_SIZE), ""), [None]):
+        text += unicodedata.normalize("NFC", line or "")
+        goes_on = line and (not line.endswith("\n") or _BROKEN_WORD.search(line[-4:]) or (is_wrapped and line.strip()))
+        if goes_on and len(text) < BLOCK_SIZE:
+            continue
+        for piece in _pieces(mend(text) if mend else text):
+            lines = piece.replace(MOVED_LINE_END, "\n").split("\n")
+            joined = (" " * has_spaces).join(lines)
+            if stripped := joined.strip():
+                indent = len(joined) - len(joined.lstrip())
+                breaks = accumulate((len(one) + has_spaces for one in lines[:-1]), initial=-indent)
+                yield Paragraph(stripped, first_line, breaks=tuple(breaks)[1:])
+            first_line += len(lines) - 1
+        text = ""
+
+
+def _pieces(text: str) -> Iterator[str]:
+    start = 0
+    while len(text) - start > LONGEST_PARAGRAPH:
+        earliest, latest = start + 2 * WINDOW, start + LONGEST_PARAGRAPH
+        found = _SENTENCE_END.search(text, earliest, latest) or _SPACE.search(text, earliest, latest)
+        yield text[start : (start := found.end() if found else latest)]
+    yield text[start:]
 
 
 def is_hard_wrapped(sample: str) -> bool:

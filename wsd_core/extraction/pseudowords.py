@@ -20,11 +20,13 @@ from wsd_core.corpus.contexts import Contexts
 from wsd_core.corpus.model import Corpus, Instance
 from wsd_core.errors import WsdError
 from wsd_core.extraction.find import Found, search_sources
-from wsd_core.extraction.sources import Text, read_sources
+from wsd_core.extraction.mending import Mender
+from wsd_core.extraction.paragraphs import blocks
+from wsd_core.extraction.sources import Marked, Passages, Text, read_sources
 from wsd_core.text.analyser import annotate
 from wsd_core.text.content import content_words
 from wsd_core.text.language_check import check_language
-from wsd_core.text.languages import require_known, stop_words
+from wsd_core.text.languages import SEGMENTERS, require_known, stop_words
 from wsd_core.text.lexicon import lemma_of, root_classes, word_type
 from wsd_core.text.spelling import LETTER, folded, tokenise
 from wsd_core.text.tags import PartOfSpeech
@@ -62,15 +64,18 @@ def pseudoword_corpora(
     seed: int = 0,
 ) -> PseudowordCorpora:
     """Up to `words` pseudowords for each corpus, each with up to `max_contexts` contexts per sense."""
-    require_known(language)
+    language = require_known(language)
+    if language in SEGMENTERS:
+        raise WsdError(f"Pseudowords need text with spaces between its words, which the language {language} lacks.")
     if words < 1 or max_contexts < FEWEST_CONTEXTS:
         raise WsdError(f"Ask for at least 1 word (--words) and {FEWEST_CONTEXTS} contexts (--max-contexts).")
     for source in sources:
         if str(source) == "-" or Path(source).is_fifo():
             raise WsdError(f"{source}: is a pipe, but the text must be read twice. Save it to a file first.")
 
-    def texts() -> Iterator[Text]:
-        return (source.as_text() for source in read_sources(sources, encoding, text_column))
+    def texts() -> Iterator[Text | Passages]:
+        opened = read_sources(sources, encoding, text_column)
+        return (source.as_passages() if isinstance(source, Marked) else source for source in opened)
 
     counts = {word: n for word, n in count_nouns(texts(), language, stopwords).items() if n >= FEWEST_CONTEXTS}
     how_many = max(_FEWEST_CANDIDATES, 2 * words * _CANDIDATES_PER_PAIR)
@@ -82,11 +87,12 @@ def pseudoword_corpora(
         for word, kept in found.occurrences.items()
     }
     check_language([instance.text for kept in instances.values() for instance in kept], language)
-    contexts = {
-        word: content_words(annotate([Contexts(word, kept, 0, 0, language, stopwords)])[0], pos="n")
+    common = [
+        Contexts(word, kept, 0, 0, language, stopwords)
         for word, kept in instances.items()
         if len(kept) >= FEWEST_CONTEXTS
-    }
+    ]
+    contexts = {one.word: content_words(tokens, pos="n") for one, tokens in zip(common, annotate(common), strict=True)}
     pairs = unrelated_pairs(contexts, found.seen)[: 2 * words]
     if len(pairs) < 2:
         raise WsdError(
@@ -123,15 +129,19 @@ def _merged(
         random.shuffle(kept)
         merged += [instance._replace(split="test" if n % 2 else "train") for n, instance in enumerate(kept)]
     random.shuffle(merged)
-    return [instance._replace(id=f"{name}.{n}", document=None) for n, instance in enumerate(merged, 1)]
+    return [instance._replace(id=f"{name}.{n}", document=None, columns=()) for n, instance in enumerate(merged, 1)]
 
 
-def count_nouns(texts: Iterable[Text], language: str, stopwords: frozenset[str] | None) -> Counter[str]:
+def count_nouns(texts: Iterable[Text | Passages], language: str, stopwords: frozenset[str] | None) -> Counter[str]:
     """How often each common noun occurs; without a tagger, each lemma that is no stop word."""
     chunks: Counter[str] = Counter()
     for text in texts:
-        for block in text.blocks:
-            chunks.update(block.text[block.own.start : block.own.stop].split())
+        if isinstance(text, Text):
+            parts = (block.text[block.own.start : block.own.stop] for block in blocks(text.stream, Mender(language)))
+        else:
+            parts = (passage.text for passage in text.passages)
+        for part in parts:
+            chunks.update(part.split())
     spellings: Counter[str] = Counter()
     for chunk, count in chunks.items():
         for spelling in tokenise(chunk, language):
@@ -210,6 +220,7 @@ class Mask:
             text=before + self._name + after,
             head=(len(before), len(before) + len(self._name)),
             senses=(instance.word,),
+            tokens=None,
         )
 
     def _masked(self, text: str, *, ends_at_name: bool = False) -> str:

@@ -1,51 +1,57 @@
 """From the paths that a user names to text that is to be searched, or to occurrences already marked."""
 
-import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
-from wsd_core.corpus.datasets.load import read_instances
 from wsd_core.corpus.decoding import open_text
+from wsd_core.corpus.formats import read_file
+from wsd_core.corpus.formats.reading import Passage
 from wsd_core.corpus.layout import text_files
 from wsd_core.corpus.model import Instance
-from wsd_core.extraction.paragraphs import Block, blocks
-
-_NO_WORD = "?"
+from wsd_core.errors import WsdError
 
 
 class Text(NamedTuple):
-    source: str
-    blocks: Iterator[Block]
-    documents: list[str | None] | None = None
-    """Per line, where the lines are a table's rows."""
+    """Plain text, whose paragraphs are still to be found."""
 
-    def as_text(self) -> Text:
-        return self
+    source: str
+    stream: IO[str]
+
+
+class Passages(NamedTuple):
+    """Running text that a reader has divided, and perhaps tagged."""
+
+    source: str
+    passages: Iterable[Passage]
 
 
 class Marked(NamedTuple):
     """A file whose every record is one occurrence of the word that it names."""
 
     source: str
-    instances: list[Instance]
+    instances: Sequence[Instance]
 
-    def as_text(self) -> Text:
-        lines = "\n".join(instance.text.replace("\n", " ") for instance in self.instances)
-        documents = [instance.document for instance in self.instances]
-        return Text(self.source, blocks(io.StringIO(lines), is_wrapped=False), documents)
+    def as_passages(self) -> Passages:
+        rows = enumerate(self.instances, 1)
+        return Passages(self.source, (Passage(one.text, n, None, one.document, one.columns) for n, one in rows))
+
+
+type Opened = Text | Passages | Marked
 
 
 def read_sources(
-    sources: Sequence[Path], encoding: str | None, text_column: str = "text", words: Sequence[str] = ()
-) -> Iterator[Text | Marked]:
-    """Each file once, in order. A `Text` must be read before the next item is taken."""
+    sources: Sequence[Path | str], encoding: str | None, text_column: str = "text", *, only_marked: bool = False
+) -> Iterator[Opened]:
+    """Each file once, in order. Running text must be read before the next item is taken."""
     for source, kind in text_files(sources, encoding, text_column):
-        file = source.path
-        if kind is None:
-            with open_text(file, encoding) as stream:
-                yield Text(str(file), blocks(stream))
+        name, reading = str(source.path), kind and read_file(source, kind)
+        if reading and (reading.passages is None or (only_marked and reading.instances)):
+            yield Marked(name, reading.instances)
+        elif only_marked:
+            raise WsdError(f"{name}: names no target word. Say which to look for with --word.")
+        elif reading:
+            yield Passages(name, reading.passages or ())
         else:
-            read = read_instances(file, encoding=encoding, text_column=text_column, word=_NO_WORD, targets=words)
-            marked = Marked(str(file), read or [])
-            yield marked.as_text() if marked.instances and marked.instances[0].word == _NO_WORD else marked
+            with open_text(source.path, encoding) as stream:
+                yield Text(name, stream)

@@ -31,7 +31,7 @@ def check_language(texts: Sequence[str], language: str, where: str = "The text")
         word[0]
         for text in texts[:: max(1, len(texts) // _SAMPLED_TEXTS)]
         for word in islice(re.finditer(f"{LETTER}{{2,}}", text.replace("_", " ")), _WORDS_PER_TEXT)
-        if not any(map(str.isnumeric, word[0]))
+        if any(map(str.isalpha, word[0])) and not any(map(str.isnumeric, word[0]))
     ]
     if len(words) < _FEWEST_WORDS or (share := _known_share(words, language)) >= _PLAUSIBLE_SHARE:
         return

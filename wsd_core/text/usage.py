@@ -15,7 +15,7 @@ JUDGED = ("en", "de")
 _NOUN, _VERB, _ADJECTIVE, _ADVERB = (frozenset({pos}) for pos in list(PartOfSpeech)[:4])
 _REACH = 40
 _TOKEN = re.compile(r"[^\W_]+(?:-\w+)*(?:['’]t\b)?|['’]\w{1,2}\b|[^\s_\"“”‘’'`]")
-_SENTENCE_START = re.compile(r"(?:^|[.!?:…])\W*$|[\"“„‘«»]$")
+_SENTENCE_START = re.compile(r"(?:^|[!?:…]|(?<!\b[MDS][rst])(?<!\bMrs)(?<!\b[A-Z])\.)\W*$|[\"“„‘«»]$")
 
 
 def _words(text: str) -> frozenset[str]:
@@ -52,8 +52,19 @@ def possible_uses(text: str, start: int, end: int, language: str) -> Uses:
     return _english(second.lower(), first.lower(), word.lower(), after[0].lower() if after else ".")
 
 
+def has_later_particle(text: str, place: int, particle: str) -> bool:
+    """Whether a short object and the particle follow a verb: "took it off", but not "took it off the shelf"."""
+    words = [word.lower() for word in _TOKEN.findall(text, place, place + 2 * _REACH)[:6]]
+    if particle not in words[1:5]:
+        return False
+    (first, *others), following = words[: words.index(particle, 1)], [*words, "."][words.index(particle, 1) + 1]
+    is_object = first in _OBJECTS or first in ("you", "this", "that", "these", "those") or _tag(first).startswith("NN")
+    is_preposition = following in _OBJECTS or _tag(following).startswith(("NN", "JJ", "CD", "DT", "VBG"))
+    return is_object and all(_tag(word).startswith(("NN", "JJ")) for word in others) and not is_preposition
+
+
 def starts_sentence(text: str, place: int) -> bool:
-    return _SENTENCE_START.search(text[max(0, place - 8) : place]) is not None
+    return _SENTENCE_START.search(text[max(0, place - 12) : place]) is not None
 
 
 def _german(text: str, start: int, end: int) -> Uses:

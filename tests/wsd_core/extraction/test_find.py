@@ -126,7 +126,10 @@ def test_a_very_long_paragraph_gives_windows_of_whole_words(write):
 
 
 @given(
-    st.lists(st.sampled_from(["bank", "Bank ", " ", "\n", "\n\n", "e\u0301", "x " * 900, "ș."]), max_size=60),
+    st.lists(
+        st.sampled_from(["bank", "Bank ", " ", "\n", "\n\n", "e\u0301", "x " * 900, "ș.", "ba-\nnk ", "\xad"]),
+        max_size=60,
+    ),
     st.integers(100, 3000),
     st.booleans(),
     st.booleans(),
@@ -137,12 +140,13 @@ def test_the_size_of_a_read_changes_nothing(parts, size, is_wrapped, distinct):
     def search(block_size):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(paragraphs, "BLOCK_SIZE", block_size)
-            source = Text("a", paragraphs.blocks(io.StringIO(text), is_wrapped=is_wrapped))
+            patch.setattr(paragraphs, "is_hard_wrapped", lambda _: is_wrapped)
+            source = Text("a", io.StringIO(text))
             return search_sources([source], ["bank"], "en", forms={"bank": ["bank"]}, distinct=distinct)
 
     found = search(size)
     assert found == search(10**6)
-    if not distinct:
+    if not distinct and "-" not in text and "\xad" not in text:
         assert heads(found, "bank") == re.findall(r"(?i)\bbank\b", unicodedata.normalize("NFC", text))
 
 

@@ -78,3 +78,7 @@ def test_text_in_another_script_is_refused():
 @pytest.mark.parametrize("texts", [[], ["Die Bank"], ["blorf zibble quonk bank frell wug"] * 20])
 def test_short_text_and_jargon_pass(texts):
     assert check_language(texts, "en") is None
+
+
+def test_a_run_of_invisible_characters_is_no_word():
+    assert check_language([GERMAN + " \xad\xad \u200d\u200d"], "de") is None
