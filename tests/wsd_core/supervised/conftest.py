@@ -16,9 +16,10 @@ def answers_of():
         )
         (only,) = split_by_word(Corpus("test", instances, language))
         (outputs,) = run_setting(system, [only], system.setting(changes), ["answers"])
-        return [
+        answers = [
             "+".join(sorted(sense for sense, weight in zip(only.training.senses, row, strict=True) if weight))
             for row in outputs["answers"].to_dense()
         ]
+        return [answer for _, answer in sorted(zip(only.contexts.positions[only.contexts.test], answers, strict=True))]
 
     return run

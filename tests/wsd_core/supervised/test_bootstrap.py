@@ -1,4 +1,5 @@
 import logging
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -64,6 +65,18 @@ def test_a_document_keeps_its_sense(answers_of, caplog):
     assert answers_of(BOOTSTRAP, SEEDS, test, documents=documents) == ["money", "river"]
     assert answers_of(BOOTSTRAP, SEEDS, test, documents=documents, discourse=False) == ["money", "money"]
     assert not caplog.records
+
+
+def test_seeds_and_documents_do_not_depend_on_the_files_order():
+    corpus = load_corpus("sample-tune")
+    instances = tuple(one._replace(document=f"d{number // 3}") for number, one in enumerate(corpus.instances))
+    answers = []
+    for order in (instances, instances[::-1]):
+        words = split_by_word(replace(corpus, instances=order))
+        outputs = run_setting(BOOTSTRAP, words, BOOTSTRAP.setting({"per_sense": 1}), ["answers"])
+        ids = [one.id for word in words for one in word.contexts.instances[word.contexts.test]]
+        answers.append(dict(zip(ids, np.concatenate([out["answers"].top() for out in outputs]), strict=True)))
+    assert answers[0] == answers[1]
 
 
 def test_without_documents_the_discourse_rule_is_said_to_be_off(answers_of, caplog):

@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 
 from sweep.evaluation import evaluate
 from sweep.run import sweep
+from wsd_core.corpus.contexts import Word
+from wsd_core.corpus.model import Instance
 from wsd_core.supervised import neighbours
 from wsd_core.systems.knn import KNN
 
@@ -56,6 +58,9 @@ def plain_knn(train, text, k, all_tags, u_as_sense, second_answer):
 )
 def test_answers_are_those_of_the_plain_algorithm(answers_of, train, test, setting):
     found = answers_of(KNN, [(text, *tags) for text, tags in train], test, **setting)
+    # Of equally near examples the earlier is taken, in the order in which systems get them.
+    instances = [Instance(str(number), "bank", text, "train") for number, (text, _) in enumerate(train)]
+    train = [train[place] for place in Word.of("bank", instances, "en", None).contexts.positions]
     assert found == [plain_knn(train, text, **setting) for text in test]
 
 
