@@ -111,22 +111,37 @@ def rank_words(words: ContentWords, *, min_content_words: int) -> Incidence:
 def count_cooccurrences(incidence: Incidence, *, min_shared: int, min_frequency: int) -> Cooccurrences:
     """Link frequent words that share enough contexts. The more of the rarer one's they share, the lighter."""
     frequency = incidence.frequency[incidence.frequency >= min_frequency]
-    sizes = np.diff(incidence.offsets)
-    n_linkable = int(np.count_nonzero(frequency >= min_shared))
-    room = min(int(sizes @ sizes) // min_shared // 2, n_linkable**2 // 2, MOST_EDGES) + 1
-    first, second, shared = _shared_contexts(
-        incidence.offsets, incidence.ranks, frequency[:n_linkable].cumsum(), min_shared, room
-    )
-    if len(first) > MOST_EDGES:
-        raise WsdError(f"Its graph has over {MOST_EDGES:,} edges. Raise p1 or p2, or use fewer or shorter contexts.")
-    rarer = frequency[second]
-    # Not 1 - shared / rarer, whose rounding would lose the edges that sit exactly on a threshold.
-    weight = (rarer - shared) / rarer
-    edges = Edges(first, second, weight).take(weight.argsort(kind="stable"))
+    edges = _sorted_edges(incidence, frequency[frequency >= min_shared], min_shared)
     n = len(frequency)
     kept, joins = _kruskal(edges.first, edges.second, n)
     forest = Forest(kept, edges.weight[kept], joins, edges.take(kept).adjacency(n))
     return Cooccurrences(incidence.lemmas, incidence.by_rank[:n], frequency, edges, edges.adjacency(n), forest)
+
+
+def _sorted_edges(incidence: Incidence, frequency: Ints, min_shared: int) -> Edges:
+    """Few weights are possible, so an edge packs into one integer: its weight's number, then its two vertices.
+
+    Those sort several times faster than weights with their indices.
+    """
+    # A table of weights, with a row for each distinct frequency and a cell for each number of shared contexts.
+    distinct = np.bincount(frequency).nonzero()[0]
+    rarer, row_ends = distinct.repeat(distinct), distinct.cumsum()
+    unshared = row_ends.repeat(distinct) - np.arange(1, len(rarer) + 1)
+    # Not 1 - shared / rarer, whose rounding would lose the edges that sit exactly on a threshold.
+    weights, numbers = np.unique(unshared / rarer, return_inverse=True)
+    row_starts = row_ends[distinct.searchsorted(frequency)] - frequency
+
+    sizes, bits = np.diff(incidence.offsets), len(frequency).bit_length()
+    room = min(int(sizes @ sizes) // min_shared // 2, len(frequency) ** 2 // 2, MOST_EDGES) + 1
+    packed = _pack_edges(incidence.offsets, incidence.ranks, frequency, min_shared, numbers, row_starts, bits, room)
+    if len(packed) > MOST_EDGES:
+        raise WsdError(
+            f"Its graph has over {MOST_EDGES:,} edges, too many to hold. "
+            "Use fewer or shorter contexts, or raise p1 or p2 if the system has them."
+        )
+    packed.sort()
+    first, second = (part.astype(np.int32) & (2**bits - 1) for part in (packed >> bits, packed))
+    return Edges(first, second, weights[packed >> 2 * bits])
 
 
 def drop_heavy_edges(counts: Cooccurrences, *, max_weight: Floats) -> tuple[list[Graph], Ints]:
@@ -145,60 +160,61 @@ def strengths(graph: Graph) -> csr_array:
 
 
 @kernel
-def _shared_contexts(offsets: Ints, ranks: Ints, ends: Ints, min_shared: int, room: int) -> tuple[Ints, Ints, Ints]:
-    """The upper triangle of X.T @ X, in row order, without ever holding the cells below `min_shared`.
-
-    It stops once it has filled `room` cells.
-    """
-    n_vertices = len(ends)
-    # For each occurrence of each vertex, the range of `ranks` that holds its context's rarer vertices.
-    starts, stops = np.empty(len(ranks), np.int64), np.empty(len(ranks), np.int64)
-    free = ends.copy()
+def _pack_edges(
+    offsets: Ints, ranks: Ints, frequency: Ints, min_shared: int, numbers: Ints, row_starts: Ints, bits: int, room: int
+) -> Ints:
+    """A triangle of X.T @ X, without ever holding the cells below `min_shared`. It stops at `room` edges."""
+    n_vertices = len(frequency)
+    free = np.zeros(n_vertices + 1, np.int64)
+    for vertex in range(n_vertices):
+        free[vertex + 1] = free[vertex] + frequency[vertex]
+    # For each occurrence of each vertex, the range of `ranks` that holds its context's more frequent vertices.
+    starts, stops = np.empty(free[-1], np.uint64), np.empty(free[-1], np.uint64)
     for context in range(len(offsets) - 1):
-        stop = offsets[context]
-        while stop < offsets[context + 1] and ranks[stop] < n_vertices:
-            stop += 1
-        for entry in range(offsets[context], stop):
-            free[ranks[entry]] -= 1
-            starts[free[ranks[entry]]], stops[free[ranks[entry]]] = entry + 1, stop
+        for entry in range(offsets[context], offsets[context + 1]):
+            if ranks[entry] < n_vertices:
+                starts[free[ranks[entry]]], stops[free[ranks[entry]]] = offsets[context], entry
+                free[ranks[entry]] += 1
 
-    first, second = np.empty(room, np.int32), np.empty(room, np.int32)
-    shared, row = np.empty(room, np.int32), np.zeros(n_vertices, np.int32)
-    n_edges = 0
-    for u in range(n_vertices):
-        for occurrence in range(free[u], ends[u]):
+    packed, n_edges = np.empty(room, np.int64), 0
+    shared, linked = np.zeros(n_vertices, np.int32), np.empty(n_vertices, np.uint32)
+    for second in range(n_vertices):
+        n_linked = 0
+        for occurrence in range(free[second] - frequency[second], free[second]):
             for entry in range(starts[occurrence], stops[occurrence]):
-                row[ranks[entry]] += 1
-        for v in range(u + 1, n_vertices):
-            if row[v] >= min_shared:
-                first[n_edges], second[n_edges], shared[n_edges] = u, v, row[v]
-                n_edges += 1
-                if n_edges == room:
-                    return first, second, shared
-            row[v] = 0
-    return first[:n_edges], second[:n_edges], shared[:n_edges]
+                first = np.uint32(ranks[entry])  # Unsigned, so that numba does not look for a negative index.
+                shared[first] += 1
+                linked[n_linked] = first
+                n_linked += shared[first] == min_shared
+        for first in linked[: min(n_linked, room - n_edges)]:
+            packed[n_edges] = (numbers[row_starts[second] + shared[first] - 1] << bits | first) << bits | second
+            n_edges += 1
+        if n_edges == room:
+            break
+        shared[:second] = 0
+    return packed[:n_edges]
 
 
 @kernel
 def _adjacency(first: Ints, second: Ints, n_vertices: int) -> tuple[Ints, Ints, Ints]:
     offsets = np.zeros(n_vertices + 1, np.int32)
     for number in range(len(first)):
-        offsets[first[number]] += 1
-        offsets[second[number]] += 1
+        offsets[np.uint32(first[number])] += 1
+        offsets[np.uint32(second[number])] += 1
     for vertex in range(n_vertices):
         offsets[vertex + 1] += offsets[vertex]
     neighbours, edge = np.empty(2 * len(first), np.int32), np.empty(2 * len(first), np.int32)
     # Filling each list from its end leaves its offset at its start.
     for number in range(len(first) - 1, -1, -1):
-        for u, v in ((first[number], second[number]), (second[number], first[number])):
-            offsets[u] -= 1
-            neighbours[offsets[u]], edge[offsets[u]] = v, number
+        for u, v in ((np.uint32(first[number]), second[number]), (np.uint32(second[number]), first[number])):
+            offsets[u] = entry = np.uint32(offsets[u] - 1)
+            neighbours[entry], edge[entry] = v, number
     return offsets, neighbours, edge
 
 
 @kernel
 def _kruskal(first: Ints, second: Ints, n_vertices: int) -> tuple[Ints, Ints]:
-    parent = np.empty(2 * n_vertices, np.int32)
+    parent = np.empty(2 * n_vertices, np.uint32)
     for component in range(len(parent)):
         parent[component] = component
 
@@ -211,7 +227,7 @@ def _kruskal(first: Ints, second: Ints, n_vertices: int) -> tuple[Ints, Ints]:
     kept, joins = np.empty(n_vertices, np.int32), np.empty((n_vertices, 2), np.int32)
     n_kept = 0
     for number in range(len(first)):
-        one, other = root(first[number]), root(second[number])
+        one, other = root(parent[first[number]]), root(parent[second[number]])
         if one != other:
             kept[n_kept], joins[n_kept, 0], joins[n_kept, 1] = number, one, other
             parent[one] = parent[other] = n_vertices + n_kept

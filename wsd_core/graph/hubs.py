@@ -31,7 +31,7 @@ def pick_hubs(
 ) -> tuple[list[Ints], Ints]:
     """Take frequent, tightly linked words as hubs; a hub's neighbours cannot become hubs."""
     frequency = graph.counts.frequency
-    n_candidates = (-frequency / frequency.sum()).searchsorted(-min_share, side="right")
+    n_candidates = (frequency / -frequency.sum()).searchsorted(-min_share, side="right")
     by_frequency = np.arange(graph.n_vertices, dtype=np.int32)
     return _exclusive_hubs(graph, by_frequency, n_candidates, min_neighbours, max_mean_weight)
 
@@ -44,29 +44,23 @@ def _exclusive_hubs(
     One walk serves many settings. Fewer candidates give a prefix of its hubs, and stricter thresholds
     give the same hubs for as long as all of them pass.
     """
-    limit = max_mean_weight + TOLERANCE
-    hub_lists: dict[bytes, int] = {}
-    index = np.empty(len(limit), dtype=np.int64)
-    waiting = np.lexsort((-limit, min_neighbours))
+    links = *graph.counts.adjacency, graph.counts.edges.weight, graph.n_edges
+    rules = n_candidates, min_neighbours, max_mean_weight + TOLERANCE
+    hub_lists: list[Ints] = []
+    index = np.empty(len(n_candidates), dtype=np.int64)
+    waiting = np.lexsort((-max_mean_weight, min_neighbours))
     while len(waiting):
-        laxest = waiting[0]
-        places, sizes, means = _walk(
-            *graph.counts.adjacency,
-            graph.counts.edges.weight,
-            graph.n_edges,
-            ranking[: n_candidates[waiting].max()],
-            min_neighbours[laxest],
-            limit[laxest],
-        )
-        lengths, limits = places.searchsorted(n_candidates[waiting]), limit[waiting]
-        served = (min_neighbours[waiting] <= sizes[lengths]) & (means[lengths] <= limits) & (limits <= limit[laxest])
-        lengths = lengths[served]
-        hubs, numbers = ranking[places], np.bincount(lengths)
-        for length in numbers.nonzero()[0].tolist():
-            numbers[length] = hub_lists.setdefault(hubs[:length].tobytes(), len(hub_lists))
-        index[waiting[served]] = numbers[lengths]
-        waiting = waiting[~served]
-    return [np.frombuffer(hubs, dtype=ranking.dtype) for hubs in hub_lists], index
+        hubs, lengths, waiting = _walk(*links, ranking, *rules, waiting, index, len(hub_lists))
+        hub_lists += [hubs[:length] for length in lengths.tolist()]
+    return _distinct(hub_lists, index)
+
+
+def _distinct(hub_lists: list[Ints], index: Ints) -> tuple[list[Ints], Ints]:
+    if len(hub_lists) == 1:
+        return hub_lists, index
+    found: dict[bytes, int] = {}
+    numbers = np.array([found.setdefault(hubs.tobytes(), len(found)) for hubs in hub_lists])
+    return [np.frombuffer(hubs, dtype=hub_lists[0].dtype) for hubs in found], numbers[index]
 
 
 @kernel
@@ -76,33 +70,55 @@ def _walk(
     edge: Ints,
     weight: Floats,
     n_edges: int,
-    candidates: Ints,
-    min_neighbours: int,
-    limit: float,
-) -> tuple[Ints, Floats, Floats]:
-    """The hubs' places among the candidates; and the fewest neighbours and greatest mean of the first n hubs."""
-    taken = np.zeros(len(offsets) - 1, np.int32)
-    places = np.empty(len(candidates), np.int32)
-    sizes, means = np.empty(len(candidates) + 1, np.float64), np.empty(len(candidates) + 1, np.float64)
+    ranking: Ints,
+    n_candidates: Ints,
+    min_neighbours: Ints,
+    limit: Floats,
+    waiting: Ints,
+    index: Ints,
+    n_known: int,
+) -> tuple[Ints, Ints, Ints]:
+    """Walk for the first waiting setting, the laxest: its hubs, the lengths of the prefixes that serve, who is left.
+
+    The prefixes are numbered from `n_known`, and `index` gets that number for each setting that is served.
+    """
+    laxest, n_places = waiting[0], 0
+    for setting in waiting:
+        n_places = max(n_places, n_candidates[setting])
+    taken, hubs = np.zeros(len(offsets) - 1, np.int32), np.empty(n_places, np.int32)
+    # The hubs among the first n candidates; the fewest neighbours and the greatest mean of the first n hubs.
+    n_among = np.zeros(n_places + 1, np.int32)
+    sizes, means = np.empty(n_places + 1, np.float64), np.empty(n_places + 1, np.float64)
     n_hubs, sizes[0], means[0] = 0, np.inf, -np.inf
-    for place in range(len(candidates)):
-        vertex = candidates[place]
-        if taken[vertex]:
-            continue
+    for place in range(n_places):
+        vertex = ranking[place]
         size, total, stop = 0, 0.0, offsets[vertex]
-        while stop < offsets[vertex + 1] and edge[stop] < n_edges:
-            if not taken[neighbours[stop]]:
-                size += 1
-                total += weight[edge[stop]]
+        while not taken[vertex] and stop < offsets[vertex + 1] and edge[stop] < n_edges:
+            is_free = 1 - taken[neighbours[stop]]
+            size += is_free
+            total += is_free * weight[edge[stop]]
             stop += 1
-        if size >= min_neighbours and total / size <= limit:
-            taken[vertex] = 1
+        if size >= min_neighbours[laxest] and total / size <= limit[laxest]:
+            taken[vertex], hubs[n_hubs] = 1, vertex
             for entry in range(offsets[vertex], stop):
                 taken[neighbours[entry]] = 1
-            places[n_hubs] = place
             sizes[n_hubs + 1], means[n_hubs + 1] = min(sizes[n_hubs], size), max(means[n_hubs], total / size)
             n_hubs += 1
-    return places[:n_hubs], sizes[: n_hubs + 1], means[: n_hubs + 1]
+        n_among[place + 1] = n_hubs
+
+    lengths, ordinal = np.empty(n_hubs + 1, np.int32), np.zeros(n_hubs + 1, np.int32)
+    n_lengths, n_left = 0, 0
+    for setting in waiting:
+        length = n_among[n_candidates[setting]]
+        if min_neighbours[setting] <= sizes[length] and means[length] <= limit[setting] <= limit[laxest]:
+            if not ordinal[length]:
+                lengths[n_lengths], ordinal[length] = length, n_lengths + 1
+                n_lengths += 1
+            index[setting] = n_known + ordinal[length] - 1
+        else:
+            waiting[n_left] = setting
+            n_left += 1
+    return hubs, lengths[:n_lengths], waiting[:n_left]
 
 
 def rank_vertices(graph: Graph, words: ContentWords, *, by: str) -> Ranking:
@@ -157,11 +173,7 @@ def pick_ranked_hubs(
             hub_lists += found
 
     cuts, cut_of_setting = np.unique(np.column_stack((index, max_hubs)), axis=0, return_inverse=True)
-    distinct: dict[bytes, int] = {}
-    numbers = np.array(
-        [distinct.setdefault(hub_lists[whole][: most or None].tobytes(), len(distinct)) for whole, most in cuts]
-    )
-    return [np.frombuffer(hubs, dtype=ranking.vertices.dtype) for hubs in distinct], numbers[cut_of_setting]
+    return _distinct([hub_lists[whole][: most or None] for whole, most in cuts], cut_of_setting)
 
 
 def _all_that_pass(

@@ -57,12 +57,16 @@ def _sum_scores(
 ) -> tuple[Ints, Ints, Floats]:
     rows = np.zeros(len(offsets), np.int32)
     labels, values = np.empty(len(lemma) + 1, np.int32), np.empty(len(lemma), np.float64)
-    # Whether a word scores is unpredictable, so nothing branches on it: cluster -1 has the spare last cell.
-    sums = np.zeros(n_clusters + 1, np.float64)
+    sums, scoring = np.zeros(n_clusters, np.float64), np.empty(len(lemma), np.uint32)
     size = 0
     for context in range(len(offsets) - 1):
-        for token in range(offsets[context], offsets[context + 1]):
-            label, value = cluster[lemma[token]], score[lemma[token]]
+        # Whether a word scores is unpredictable, so nothing branches on it. Unsigned indices skip a test for sign.
+        n_scoring = 0
+        for token in range(np.uint32(offsets[context]), np.uint32(offsets[context + 1])):
+            scoring[n_scoring] = token
+            n_scoring += cluster[np.uint32(lemma[token])] >= 0
+        for token in scoring[:n_scoring]:
+            label, value = np.uint32(cluster[np.uint32(lemma[token])]), score[np.uint32(lemma[token])]
             if emphasis is not None:
                 value *= emphasis[token]
             labels[size] = label
