@@ -9,6 +9,8 @@ from wsd_core.kernel import kernel
 
 DECIMALS = 9
 """Scores are compared at this precision, so that the order of a sum cannot break a tie."""
+TIE = 1e-12
+"""The same for weights, which may have any scale: they tie if they differ by no more than this part of the greater."""
 
 
 class Weights(NamedTuple):
@@ -33,7 +35,8 @@ class Weights(NamedTuple):
 
     @classmethod
     def from_dense(cls, matrix: Floats) -> Weights:
-        rows, labels = matrix.nonzero()
+        """Zeros are left out, except beside negative scores, which they beat."""
+        rows, labels = ((matrix != 0) | (matrix < 0).any(axis=1, keepdims=True)).nonzero()
         offsets = rows.searchsorted(np.arange(len(matrix) + 1)).astype(np.int32)
         return cls(offsets, labels.astype(np.int32), matrix[rows, labels].astype(float), matrix.shape[1])
 
@@ -46,6 +49,10 @@ class Weights(NamedTuple):
         first, last = self.offsets[start], self.offsets[stop]
         offsets = self.offsets[start : stop + 1] - first
         return Weights(offsets, self.labels[first:last], self.values[first:last], self.n_labels)
+
+    def or_one_cluster(self) -> Weights:
+        """These clusters; but a word in which a system finds none at all shows one sense."""
+        return self if len(self.labels) else Weights.from_labels(np.zeros(self.n_rows, np.int32), 1)
 
     def hardened(self) -> Weights:
         """Only each row's heaviest label (ties: the lowest), with weight 1."""
@@ -67,9 +74,10 @@ def _heaviest(offsets: Ints, labels: Ints, values: Floats) -> tuple[Ints, Ints, 
     for row in range(n_rows):
         best_label, best = -1, -np.inf
         for entry in range(offsets[row], offsets[row + 1]):
-            value = np.rint(values[entry] * 10.0**DECIMALS)
-            if (value > best) | ((value == best) & (labels[entry] < best_label)):
-                best_label, best = labels[entry], value
+            best = max(best, values[entry])
+        for entry in range(offsets[row], offsets[row + 1]):
+            is_lower = (best_label < 0) | (labels[entry] < best_label)
+            best_label = labels[entry] if (values[entry] >= best - TIE * abs(best)) & is_lower else best_label
         top[size], ones[size] = best_label, 1
         size += best_label >= 0
         rows[row + 1] = size

@@ -7,9 +7,11 @@ from wsd_core.corpus.contexts import Training
 from wsd_core.errors import WsdError
 from wsd_core.kernel import kernel
 from wsd_core.mapping.ridge import ridge_answers
-from wsd_core.weights import DECIMALS, Weights
+from wsd_core.weights import TIE, Weights
 
 MAPPINGS = ("top", "soft", "ridge")
+TINY = 5e-324
+"""The least positive number."""
 
 
 def map_by_top_cluster(clusters: Weights, training: Training) -> Weights:
@@ -61,62 +63,74 @@ def map_clusters(clusters: Weights, training: Training, *, soft: bool, fall_back
     A training context counts for its top cluster or, if `soft`, for every cluster by its weight. With
     `fall_back`, ties and contexts without evidence get the most frequent sense. Without it, as in the SemEval
     evaluations, ties get the lowest sense id and those contexts no answer.
+
+    Weights may have any scale. If some are negative, they are scores, such as log-probabilities, and not amounts
+    to add up: each context then belongs to its top cluster alone.
     """
-    if clusters.n_rows < training.n_train + training.n_test:
-        raise WsdError(f"There are clusters for only {clusters.n_rows} contexts. Return a row for each.")
-    n_senses = len(training.senses)
+    n_senses, n_contexts = len(training.senses), training.n_train + training.n_test
+    if clusters.n_rows < n_contexts:
+        raise WsdError(
+            f"The clusters have {clusters.n_rows} rows, but the word has {n_contexts} training and test contexts. "
+            "Return a row for each."
+        )
+    if not n_senses:
+        return Weights(np.zeros(training.n_test + 1, np.int32), np.zeros(0, np.int32), np.zeros(0), 0)
     preference = np.arange(n_senses) if fall_back else np.argsort(np.array(training.senses, dtype=object))
-    votes = clusters if soft else clusters.hardened()
-    matrix = _sense_given_cluster(*votes, training.offsets, training.tags, n_senses)
-    answers = _top_senses(*clusters[:3], training.n_train, training.n_test, matrix, preference, fall_back)
-    return Weights(*answers, n_senses)
-
-
-@kernel
-def _sense_given_cluster(
-    offsets: Ints, labels: Ints, values: Floats, n_clusters: int, tag_offsets: Ints, tags: Ints, n_senses: int
-) -> Floats:
-    matrix, totals = np.zeros((n_clusters, n_senses), np.float64), np.zeros(n_clusters, np.float64)
-    for context in range(len(tag_offsets) - 1):
-        first, last = tag_offsets[context], tag_offsets[context + 1]
-        for entry in range(offsets[context], offsets[context + 1]):
-            for tag in range(first, last):
-                share = values[entry] / (last - first)
-                matrix[labels[entry], tags[tag]] += share
-                totals[labels[entry]] += share
-    for cluster in range(n_clusters):
-        if totals[cluster] != 0:
-            for sense in range(n_senses):
-                matrix[cluster, sense] /= totals[cluster]
-    return matrix
+    top = clusters.hardened()
+    if len(clusters.values) and clusters.values[clusters.values.argmin()] < 0:
+        clusters = top
+    votes = clusters if soft else top
+    tags = training.offsets, training.tags
+    return Weights(*_top_senses(*votes[:3], *tags, *clusters, training.n_test, preference, fall_back), n_senses)
 
 
 @kernel
 def _top_senses(
+    vote_offsets: Ints,
+    voted: Ints,
+    amounts: Floats,
+    tag_offsets: Ints,
+    tags: Ints,
     offsets: Ints,
     labels: Ints,
     values: Floats,
-    n_train: int,
+    n_clusters: int,
     n_test: int,
-    matrix: Floats,
     preference: Ints,
     fall_back: bool,
 ) -> tuple[Ints, Ints, Floats]:
+    """Weights are taken as parts of the greatest, so that no sum overflows."""
+    n_train, n_senses = len(tag_offsets) - 1, len(preference)
+    greatest = np.zeros(n_clusters, np.float64)
+    for entry in range(vote_offsets[n_train]):
+        greatest[voted[entry]] = max(greatest[voted[entry]], amounts[entry], TINY)
+    matrix, totals = np.zeros((n_clusters, n_senses), np.float64), np.zeros(n_clusters, np.float64)
+    for context in range(n_train):
+        first, last = tag_offsets[context], tag_offsets[context + 1]
+        for entry in range(vote_offsets[context], vote_offsets[context + 1]):
+            for tag in range(first, last):
+                share = amounts[entry] / greatest[voted[entry]] / (last - first)
+                matrix[voted[entry], tags[tag]] += share
+                totals[voted[entry]] += share
+
     rows, answers, ones = np.zeros(n_test + 1, np.int32), np.empty(n_test, np.int32), np.empty(n_test, np.float64)
-    scores = np.zeros(len(preference), np.float64)
-    size = 0
+    scores, size = np.empty(n_senses, np.float64), 0
     for row in range(n_test):
-        for entry in range(offsets[n_train + row], offsets[n_train + row + 1]):
-            cluster, value = labels[entry], values[entry]
-            for sense in range(len(scores)):
-                scores[sense] += value * matrix[cluster, sense]
-        answer, best = -1, -np.inf if fall_back else 0.0
+        entries, scale, best = range(offsets[n_train + row], offsets[n_train + row + 1]), TINY, 0.0
+        scores[:] = 0
+        for entry in entries:
+            scale = max(scale, values[entry] if totals[labels[entry]] > 0 else 0.0)
+        for entry in entries:
+            if totals[labels[entry]] > 0:
+                value = values[entry] / scale / totals[labels[entry]]
+                for sense in range(n_senses):
+                    scores[sense] += value * matrix[labels[entry], sense]
+        for score in scores:
+            best = max(best, score)
         for sense in preference:
-            score, scores[sense] = np.rint(scores[sense] * 10.0**DECIMALS), 0
-            if score > best:
-                answer, best = sense, score
-        if answer >= 0:
-            answers[size], ones[size] = answer, 1
-            size += 1
+            if scores[sense] >= best * (1 - TIE):
+                answers[size], ones[size] = sense, 1
+                size += fall_back or best > 0
+                break
         rows[row + 1] = size
     return rows, answers[:size], ones[:size]
