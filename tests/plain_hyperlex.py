@@ -102,14 +102,13 @@ def inputs(corpus):
 
     words = split_by_word(corpus)
     analysed = run_setting(HYPERLEX, words, HYPERLEX.setting({}), ["words"])
-    tags = defaultdict(list)
+    senses, found = defaultdict(list), {}
     for instance in corpus.instances:
-        if instance.split == "train":
-            tags[instance.word].append(instance.senses)
-    return {
-        word.contexts.word: (outputs["words"].lists(), tags[word.contexts.word], word.gold)
-        for word, outputs in zip(words, analysed, strict=True)
-    }
+        senses[instance.word].append(instance.senses)
+    for (contexts, _, gold, *_), outputs in zip(words, analysed, strict=True):
+        tags = [senses[contexts.word][place] for place in contexts.positions[: contexts.n_train]]
+        found[contexts.word] = outputs["words"].lists(), tags, gold
+    return found
 
 
 def counts(word_inputs, setting):

@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from wsd_core.arrays import Floats, Ints
+from wsd_core.errors import WsdError
 from wsd_core.kernel import kernel
 
 DECIMALS = 9
@@ -14,7 +16,20 @@ TIE = 1e-12
 
 
 class Weights(NamedTuple):
-    """A sparse row per context: `labels[offsets[i]:offsets[i + 1]]`, with `values`. An empty row abstains."""
+    """A sparse row per context: `labels[offsets[i]:offsets[i + 1]]`, with `values`. An empty row abstains.
+
+    Args:
+        offsets: Where each row starts, and then where the last one ends.
+        labels: The senses or clusters that the rows name, numbered from 0.
+        values: The weight of each of those. The highest in a row is its answer.
+        n_labels: How many senses or clusters there are.
+
+    Example:
+        >>> Weights.from_labels([1, -1, 0], 2).to_dense().tolist()
+        [[0.0, 1.0], [0.0, 0.0], [1.0, 0.0]]
+        >>> Weights.from_dense([[0.2, 0.8], [-1.0, -5.0]]).top().tolist()
+        [1, 0]
+    """
 
     offsets: Ints
     labels: Ints
@@ -26,16 +41,20 @@ class Weights(NamedTuple):
         return len(self.offsets) - 1
 
     @classmethod
-    def from_labels(cls, labels: Ints, n_labels: int) -> Weights:
+    def from_labels(cls, labels: ArrayLike, n_labels: int) -> Weights:
         """One label per row, with weight 1. A negative label abstains."""
+        labels = np.ravel(labels)
+        if labels.dtype.kind not in "biu" and (labels.dtype.kind != "f" or (labels != labels.round()).any()):
+            raise WsdError(f"Labels must be whole numbers, but these are {np.array2string(labels, threshold=6)}.")
         given = labels >= 0
         offsets = np.zeros(len(labels) + 1, dtype=np.int32)
         given.cumsum(out=offsets[1:])
         return cls(offsets, labels[given].astype(np.int32), np.ones(offsets[-1]), n_labels)
 
     @classmethod
-    def from_dense(cls, matrix: Floats) -> Weights:
+    def from_dense(cls, matrix: ArrayLike) -> Weights:
         """Zeros are left out, except beside negative scores, which they beat."""
+        matrix = np.asarray(matrix)
         rows, labels = ((matrix != 0) | (matrix < 0).any(axis=1, keepdims=True)).nonzero()
         offsets = rows.searchsorted(np.arange(len(matrix) + 1)).astype(np.int32)
         return cls(offsets, labels.astype(np.int32), matrix[rows, labels].astype(float), matrix.shape[1])

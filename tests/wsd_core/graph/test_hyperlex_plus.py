@@ -168,10 +168,10 @@ def test_a_model_reads_new_text_as_it_read_the_old():
     old = outputs(corpus_of(train, [("bf", "x")]))
     new = split_by_word(corpus_of(test=[("Abfz", ()), ("z", ())]))
     (found,) = run_setting(HYPERLEX_PLUS, new, HYPERLEX_PLUS.setting({}), ["clusters"], {"model": old["model"]})
-    known, unknown = found["clusters"].to_dense()
+    known, unknown = found["clusters"].to_dense()[np.argsort(new[0].contexts.positions)]
     assert known.any()
     np.testing.assert_allclose(known, old["clusters"].to_dense()[-1])
-    assert found["clusters"].top()[1] == -1
+    assert sorted(found["clusters"].top() >= 0) == [False, True]
     assert not unknown.any()
 
 

@@ -55,3 +55,10 @@ def test_only_a_word_without_any_cluster_is_given_one():
     none, some = (Weights.from_labels(np.array(labels), 2) for labels in ([-1, -1], [-1, 1]))
     assert none.or_one_cluster().to_dense().tolist() == [[1], [1]]
     assert some.or_one_cluster() is some
+
+
+@pytest.mark.parametrize("labels", [[0.5, 1], ["a", "b"], [np.nan, 1], [None, 1]])
+def test_labels_must_be_whole_numbers(labels):
+    assert Weights.from_labels([[1.0], [-1.0]], 2).top().tolist() == [1, -1]
+    with pytest.raises(WsdError, match="whole numbers"):
+        Weights.from_labels(labels, 2)
