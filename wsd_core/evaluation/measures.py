@@ -7,7 +7,7 @@ numbers per word, its *cells*, and any set of words can be pooled or resampled f
 import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, reduce
 from numbers import Real
 from typing import Literal, NamedTuple
@@ -118,7 +118,12 @@ class Measure:
         second argument is named `answers`, it gets each instance's answered sense, or "". So it does from a system
         that has no clusters.
         """
-        of_answers = list(inspect.signature(function).parameters)[1:2] == ["answers"]
+        try:
+            signature = inspect.signature(function)
+            signature.bind([], [])
+        except (TypeError, ValueError) as error:
+            raise WsdError(f"The measure {name} must be a function of two lists, gold and clusters: {error}.") from None
+        of_answers = list(signature.parameters)[1:2] == ["answers"]
         mean = Mean(name, "instances", partial(_ask_user, name, function, of_answers))
         return cls(name, name, "answers" if of_answers else "clusters", (mean,))
 
@@ -162,8 +167,8 @@ def _on_table(function: Callable[[Ints], float], view: str, outcome: Outcome) ->
     return function(getattr(outcome, view))
 
 
-def _of_table(name: str, label: str, function: Callable[[Ints], float], view: str = "table", **more: bool) -> Measure:
-    return Measure(name, label, "clusters", (Mean(name, "instances", partial(_on_table, function, view)),), **more)  # type: ignore[arg-type]
+def _of_table(name: str, label: str, function: Callable[[Ints], float], view: str = "table") -> Measure:
+    return Measure(name, label, "clusters", (Mean(name, "instances", partial(_on_table, function, view)),))
 
 
 def _supervised_recall(outcome: Outcome) -> float:
@@ -205,7 +210,7 @@ _graded = partial(Measure, needs="clusters", graded=True)
 OF_CLUSTERS = (
     _of_table("fscore", "F-score", clustering.fscore),
     _of_table("purity", "purity", clustering.purity),
-    _of_table("entropy", "entropy", clustering.entropy, minimised=True),
+    replace(_of_table("entropy", "entropy", clustering.entropy), minimised=True),
     _V,
     _PAIRED_F,
     _of_table("b_cubed", "B-cubed", clustering.b_cubed),

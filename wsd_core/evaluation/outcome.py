@@ -72,7 +72,7 @@ class Outcome:
         if "clusters" not in self.outputs:
             return self.outputs["answers"]
         first = self.key.training.n_train
-        return self.outputs["clusters"].rows(first, first + len(self.key.tags))
+        return self.outputs["clusters"].or_one_cluster().rows(first, first + len(self.key.tags))
 
     @cached_property
     def top(self) -> Ints:
@@ -90,7 +90,9 @@ class Outcome:
 
     @cached_property
     def graded(self) -> Floats:
-        return fuzzy.memberships(self.clusters)[self.key.tagged > 0]
+        """A system's score of 0 is no membership, though a weight of 0 in a file is one."""
+        scores = self.clusters.values
+        return fuzzy.memberships(self.clusters._replace(values=scores - (scores <= 0)))[self.key.tagged > 0]
 
     @cached_property
     def fuzzy_b_cubed(self) -> tuple[float, float]:

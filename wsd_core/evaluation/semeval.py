@@ -128,7 +128,7 @@ def cluster_key(words: Sequence[Word], verdicts: Sequence[Verdicts]) -> list[Key
 def _heaviest_first(weights: dict[int, float], top: int) -> list[tuple[int, float]]:
     if (most := weights.pop(top)) <= 0:
         return [(top, 1.0)]
-    rest = [(cluster, min(weight, math.nextafter(most, 0))) for cluster, weight in weights.items() if weight >= 0]
+    rest = [(cluster, min(weight, math.nextafter(most, 0))) for cluster, weight in weights.items() if weight > 0]
     return [(top, most), *sorted(rest, key=lambda entry: -entry[1])]
 
 

@@ -72,3 +72,18 @@ def test_the_command(write, wsd_command):
     assert found["unknown"] == [{"line": 5, "word": "w", "id": "4"}]
     assert " one per instance |" in wsd_command("score", *files, "--clusters", "--format", "markdown").stdout
     assert "--clusters" in wsd_command("score", *files, *mapping, fails=True).stderr
+
+
+def test_a_graded_key_is_read_whole_on_one_line_or_several(write):
+    answers = write("answers", *lines("x/0.25 y/1", "y", "x", "x/2 y/1"))
+    on_one = score_clusters(answers, write("one", *lines("a/1 b/4", "b/5", "a/3", "a/4 b/2")))
+    on_several = score_clusters(answers, write("several", *lines("a/1", "b/5", "a/3", "a/4"), "w 0 b/4", "w 3 b/2"))
+    assert on_one.overall == on_several.overall
+    assert [on_one[name] for name in ("ari", "fuzzy_b_cubed", "fuzzy_nmi", "total")] == pytest.approx([1, 1, 1, 4])
+    assert on_one.baselines["one_cluster"]["geometric_2013"] == 0
+
+
+def test_a_key_without_weights_gets_the_fuzzy_measures_on_request(write):
+    key = write("key", *lines(*"aabb"))
+    assert "fuzzy_nmi" not in score_clusters(key, key).overall
+    assert score_clusters(key, key, graded=True)["geometric_2013"] == pytest.approx(1)

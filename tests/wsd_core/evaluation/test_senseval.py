@@ -148,3 +148,13 @@ def test_the_command_imports_no_ray_numba_or_optuna(write, wsd_command, options)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "numpy" in imported
     assert not imported & {"ray", "numba", "optuna", "sklearn", "scipy"}
+
+
+def test_an_instances_several_lines_in_a_key_are_alternatives(write):
+    scores = score_answers(write("answers", "w 1 b", "w 2 a"), write("key", "w 1 a", "w 2 a/2 c/5", "w 1 b", "w 1"))
+    assert (scores["recall"], scores["total"]) == (1, 2)
+
+
+def test_clusters_that_are_scored_as_senses_are_pointed_out(write, caplog):
+    score_answers(write("answers", "art 7 art.0"), write("key", *KEY))
+    assert "add --clusters" in caplog.text
