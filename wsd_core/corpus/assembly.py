@@ -1,13 +1,14 @@
 """A layout's files as one list of instances, tagged from their keys."""
 
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from wsd_core.corpus.formats import read_file
-from wsd_core.corpus.formats.reading import Reading, Source, has_pos
+from wsd_core.corpus.formats.reading import Format, Reading, Source, has_pos
 from wsd_core.corpus.keys import KeyLine, key_word, merged, read_key
-from wsd_core.corpus.layout import Layout
+from wsd_core.corpus.layout import Layout, unmarked
 from wsd_core.corpus.model import Instance, Split
 from wsd_core.errors import WsdError
 from wsd_core.text.tags import lemma_and_pos
@@ -18,17 +19,29 @@ class Assembly(NamedTuple):
     has_split: bool
     language: str | None
     notes: list[str]
+    files: list[Path]
 
 
-def assemble(layout: Layout, encoding: str | None, pos: str | None) -> Assembly:
+def read_marked(source: Source, kind: Format) -> Reading:
+    """As `read_file`, where running text will not do."""
+    reading = read_file(source, kind)
+    if not reading.instances and any(reading.passages or ()):
+        raise unmarked(source.path)
+    return reading
+
+
+def assemble(layout: Layout, source: Source) -> Assembly:
+    """`source` says how to read each of the layout's files."""
     instances: list[Instance] = []
-    notes = list(layout.notes)
-    has_split, language = False, None
-    keys = _Keys(layout, encoding)
-    identities = Identities()
+    notes: list[str] = []
+    files = [file.path for file in layout.data] + [key.path for key in layout.keys]
+    has_split, language, pos = False, None, source.pos
+    keys = _Keys(layout, source.encoding)
+    identities = _Identities()
     for file in layout.data:
-        reading = read_file(Source(file.path, encoding, pos=pos), file.format)
-        check_marked(file.path, reading)
+        reading = read_marked(replace(source, path=file.path), file.format)
+        files += reading.files
+        notes += [note for note in reading.notes if note not in notes]
         words = {word for word in {instance.word for instance in reading.instances} if has_pos(word, pos)}
         named = None if reading.has_split else file.split
         placed = [
@@ -44,18 +57,13 @@ def assemble(layout: Layout, encoding: str | None, pos: str | None) -> Assembly:
         language = language or reading.language
     # Whatever the files are named, tags in the text beside tags from a key are a split.
     has_split = has_split or (keys.has_tagged_test and any(i.split == "train" for i in instances))
-    return Assembly(instances, has_split, language, notes + ([] if pos else keys.notes()))
+    read = {path.resolve() for path in files}
+    if unread := [path for path in layout.unread if path.resolve() not in read]:
+        notes.insert(0, f"files beside the corpus's own that were not read: {len(unread)}, such as {unread[0].name}.")
+    return Assembly(instances, has_split, language, notes + ([] if pos else keys.notes()), files)
 
 
-def check_marked(path: Path, reading: Reading) -> None:
-    if reading.passages is not None and not reading.instances and any(reading.passages):
-        raise WsdError(
-            f"{path}: marks no target word. A table names it in a column `word`, and CoNLL-U with Sense=NAME in a "
-            "token's last column. To look for a word in running text, use `wsd induce`."
-        )
-
-
-class Identities:
+class _Identities:
     """An id is unique within its word and split: Senseval-2's Spanish splits both count from 0."""
 
     def __init__(self) -> None:

@@ -24,8 +24,8 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 _CODE_PAGES = (*(f"cp{page}" for page in range(1250, 1258)), "koi8-r", "cp932", "gb18030", "big5", "cp949")
 
 
-class BinaryFileError(WsdError):
-    """The file is no text at all, so a walk through a folder may pass over it."""
+class NotTextError(WsdError):
+    """The file holds no text that we can read, so a walk through a folder may pass over it."""
 
 
 def read_text(path: Path | str, encoding: str | None = None, *, compose: bool = True) -> str:
@@ -118,7 +118,7 @@ def _codec(path: Path | str, sample: bytes, encoding: str | None, *, is_cut: boo
     except LookupError, ValueError:
         raise WsdError(f"--encoding {encoding} is unknown. Use a name such as utf-8 or cp1251.") from None
     if encoding is None or (b"\0" in sample[:1024] and not codec.startswith(("utf-16", "utf-32"))):
-        raise BinaryFileError(f"{path}: is a binary file, not text. Save it as plain text or CSV, in UTF-8.")
+        raise NotTextError(f"{path}: is a binary file, not text. Save it as plain text or CSV, in UTF-8.")
     return "utf-8-sig" if codec in ("ascii", "utf-8") else codec
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from wsd_core.corpus.decoding import BinaryFileError
+from wsd_core.corpus.decoding import NotTextError
 from wsd_core.corpus.formats import format_of, table
 from wsd_core.corpus.formats.reading import Format, Source
 from wsd_core.corpus.model import Split
@@ -19,7 +19,12 @@ log = logging.getLogger(__name__)
 _END_OF_NAME = r"(?![a-z]|[.-][nvar]\.)"
 _SPLIT_NAME = re.compile(rf"(?<![a-z])(?:(train(?:ing)?)|test|eval(?:uation)?){_END_OF_NAME}")
 _KEY_NAME = re.compile(rf"(?<![a-z])keys?{_END_OF_NAME}")
+_WHAT_MARKS = (
+    "A table names them in a column `word`, Senseval XML with <lexelt> and <head>, and CoNLL-U with Sense=NAME. "
+    "To look for a word in running text, use `wsd induce`."
+)
 _ANSWER_FOLDERS = {"baselines", "systems"}
+_MOST_WARNINGS = 5
 
 
 class DataFile(NamedTuple):
@@ -36,7 +41,8 @@ class KeyFile(NamedTuple):
 class Layout(NamedTuple):
     data: list[DataFile]
     keys: list[KeyFile]
-    notes: tuple[str, ...] = ()
+    unread: tuple[Path, ...] = ()
+    """Files that look like data, but are no part of it."""
 
 
 def split_named(relative: Path) -> Split | None:
@@ -76,29 +82,46 @@ def corpus_files(folder: Path) -> list[Path]:
 
 
 def folder_layout(folder: Path, encoding: str | None) -> Layout:
+    """Beside a corpus's own files, tables are not read. Running text never is."""
     formats: dict[Path, Format | None] = {}
+    refusals = []
     for path in corpus_files(folder):
         try:
-            formats[path] = format_of(Source(path, encoding))
-        except BinaryFileError:
-            if is_key(path) or path.suffix.lower() == ".xml":
-                raise
+            kind = format_of(Source(path, encoding))
+        except NotTextError as error:
+            kind = None
+            refusals.append(str(error))
+        formats[path] = kind if kind and kind.holds != "text" else None
     layout = arrange(folder, formats)
     if not layout.data:
-        raise WsdError(f"{folder}: holds no Senseval, SemEval, CoarseWSD or CoNLL-U file, and no table.")
-    others = [file for file in layout.data if not file.format.is_corpus]
-    if 0 < len(others) < len(layout.data):
-        note = f"tables beside its corpus files were not read: {len(others)}, such as {others[0].path.name}."
-        return Layout([file for file in layout.data if file.format.is_corpus], layout.keys, (note,))
-    return layout
+        raise WsdError(" ".join([f"{folder}: holds no file that marks target words.", _WHAT_MARKS, *refusals[:1]]))
+    own = [file for file in layout.data if file.format.holds == "corpus"] or layout.data
+    unread = [file.path for file in layout.data if file not in own]
+    return Layout(own, layout.keys, (*unread, *(path for path in formats if _is_lost(path, formats[path]))))
 
 
-def file_layout(path: Path, encoding: str | None) -> Layout:
-    """One file, with the key of the same name beside it. Only a table's header can still make it a corpus."""
-    kind = format_of(Source(path, encoding)) or table.FORMAT
+def _is_lost(path: Path, kind: Format | None) -> bool:
+    """Whether a file that is passed over may be a part of the corpus, damaged."""
+    return kind is None and path.suffix.lower() == ".xml" and split_named(Path(path.name)) is not None
+
+
+def file_layout(source: Source) -> Layout:
+    """One file, with the key of the same name beside it."""
+    path, kind = source.path, format_of(source)
+    if kind is None:
+        # Whatever a file is named, a header can still make it a table.
+        try:
+            next(source.rows(), None)
+        except WsdError:
+            raise unmarked(path) from None
+    kind = kind or table.FORMAT
     beside = dict.fromkeys([path.with_suffix(".key"), path.with_name(f"{path.name}.key")])
-    keys = [KeyFile(key, "test") for key in beside if kind.is_corpus and key.is_file()]
+    keys = [KeyFile(key, "test") for key in beside if kind.holds == "corpus" and key.is_file()]
     return Layout([DataFile(path, kind, None)], keys)
+
+
+def unmarked(path: Path) -> WsdError:
+    return WsdError(f"{path}: marks no target word. {_WHAT_MARKS}")
 
 
 def text_files(
@@ -115,15 +138,35 @@ def _text_files(named: Source) -> list[tuple[Source, Format | None]]:
         return [(named, None)]
     if not named.path.is_dir():
         return [(named, format_of(named))]
-    files = []
-    for path in visible_files(named.path):
+    files, refusals = [], []
+    for source in (replace(named, path=path) for path in visible_files(named.path)):
         try:
-            files.append((replace(named, path=path), format_of(replace(named, path=path))))
-        except BinaryFileError:
-            log.warning("Passing over %s, which is a binary file.", path)
+            files.append((source, format_of(source)))
+        except NotTextError as error:
+            refusals.append(str(error))
     if not files:
-        raise WsdError(f"{named.path}: holds no text file. Name a folder of text, or the files themselves.")
-    if any(kind and kind.is_corpus for _, kind in files) and not all(kind for _, kind in files):
-        log.info("%s holds a tagged corpus, so its plain files (keys, notes) are passed over.", named.path)
-        return [(source, kind) for source, kind in files if kind]
-    return files
+        raise WsdError(f"{named.path}: holds no text. {refusals[0] if refusals else 'Name a folder of text files.'}")
+    for refusal in refusals[:_MOST_WARNINGS]:
+        log.warning("Passing over %s", refusal)
+    if len(refusals) > _MOST_WARNINGS:
+        log.warning("Passing over %d more files that hold no text.", len(refusals) - _MOST_WARNINGS)
+    has_corpus = any(kind and kind.holds == "corpus" for _, kind in files)
+    kept = [(source, kind) for source, kind in files if _is_text(source, kind, has_corpus)] or files
+    if len(kept) < len(files):
+        first = next(source.path for source, kind in files if not _is_text(source, kind, has_corpus))
+        what = "a corpus's keys and notes" if has_corpus else "tables without a text column"
+        log.info(
+            "%s: files taken for %s, and not searched: %d, such as %s.",
+            named.path,
+            what,
+            len(files) - len(kept),
+            first.name,
+        )
+    return kept
+
+
+def _is_text(source: Source, kind: Format | None, has_corpus: bool) -> bool:
+    """Whether a folder's file is to be searched."""
+    if kind is table.FORMAT:
+        return not source.columns.isdisjoint(source.text_columns) or not source.columns
+    return not has_corpus or (kind is not None and kind.holds != "text")

@@ -45,6 +45,8 @@ class Corpus:
     """What the user must be told about how it was read, such as a split that we made."""
     files: tuple[Path, ...] = ()
     """All that it was read from, keys included, so that no output replaces one."""
+    has_split: bool = True
+    """False where its source has no test split, so that we drew one."""
 
     def __repr__(self) -> str:
         return f"<Corpus {self.name}: {len(self.instances):,} instances, language {self.language}>"

@@ -33,7 +33,7 @@ def unpacked_name(path: Path) -> str:
 
 
 def file_rows(path: Path, encoding: str | None, wanted: Collection[str], *, only_start: bool = False) -> Iterator[Row]:
-    """The rows of a file, whose ending tells its kind. A header is known by one of the `wanted` columns."""
+    """The rows of a file, whose ending tells its kind. A header is the first line to name any `wanted` column."""
     if unpacked_name(path).endswith(".parquet"):
         return _numbered(_parquet_records(path))
     text = read_start(path, encoding) if only_start else read_text(path, encoding, compose=False)
@@ -74,21 +74,27 @@ def _delimited_rows(path: Path, text: str, wanted: Collection[str]) -> Iterator[
 
 def _header(path: Path, lines: Iterator[str], wanted: Collection[str]) -> tuple[int, str, list[str]]:
     """The header's line number, delimiter and column names."""
-    first = ""
+    widest: list[str] = []
     for number, line in enumerate(islice(lines, _TITLE_LINES), 1):
-        first = first or line.strip()
         for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
             names = next(csv.reader([line[:_LONGEST_HEADER]], delimiter=delimiter), [])
             header = [column_name(name) for name in names]
-            if any(name in wanted for name in header) or {"sentence", "lemma"} <= set(header):
+            if sum(map(bool, widest)) < min(2, sum(map(bool, header))):
+                widest = header
+            if any(name in wanted for name in header) or (not wanted and sum(map(bool, header)) > 1):
                 if twice := [name for name in dict.fromkeys(header) if name and header.count(name) > 1]:
                     raise WsdError(f"{path}, line {number}: two columns are named {twice[0]}. Rename one.")
                 return number, delimiter, names
-    if not first:
+    if not widest:
         raise WsdError(f"{path}: is empty, or starts with {_TITLE_LINES} blank lines. Save it again.")
-    raise WsdError(
-        f"{path}: no column is named {' or '.join(wanted)}; the file starts with {first[:100]!r}. "
-        "Name the columns in its first line."
+    raise missing_column(path, wanted, widest)
+
+
+def missing_column(where: object, wanted: Collection[str], names: Iterable[str]) -> WsdError:
+    listed = ", ".join(name[:40] for name in islice(filter(None, names), 50))
+    return WsdError(
+        f"{where}: has no column named {next(iter(wanted), 'text')}. Its columns are: {listed}. Rename the one that holds "
+        "the text, or name it with --text-column where the command has that option."
     )
 
 
@@ -153,9 +159,9 @@ def _numbered(records: Iterable[Mapping[object, object]]) -> Iterator[Row]:
 
 def write_delimited(table: DataFrame, file: Path | IO[str], separator: str = "\t") -> None:
     """Write a table that is safe to open in a spreadsheet. A list in a cell is written as JSON."""
-    cells = table.rename(columns=defused)
+    cells = table.rename(columns=_defused)
     for name in cells.select_dtypes(exclude=["number", "bool"]):
-        cells[name] = cells[name].astype(object).map(defused)
+        cells[name] = cells[name].astype(object).map(_defused)
     if separator == ",":
         # Excel needs the byte-order mark. The quotes hide formulas from a spreadsheet that divides at semicolons.
         cells.to_csv(file, index=False, quoting=csv.QUOTE_ALL, encoding="utf-8-sig")
@@ -163,7 +169,7 @@ def write_delimited(table: DataFrame, file: Path | IO[str], separator: str = "\t
         cells.to_csv(file, index=False, sep=separator)
 
 
-def defused(cell: object) -> object:
+def _defused(cell: object) -> object:
     """Put an apostrophe before text that a spreadsheet would run. Reading takes it off again."""
     if isinstance(cell, list | tuple):
         return json.dumps(cell, ensure_ascii=False)

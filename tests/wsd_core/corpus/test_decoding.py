@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wsd_core.corpus.datasets.load import read_stopwords
-from wsd_core.corpus.decoding import BinaryFileError, open_text, read_text
+from wsd_core.corpus.decoding import NotTextError, open_text, read_text
 from wsd_core.errors import WsdError
 
 ENGLISH = "word,text\nbank,The café by the bank is “shut” – a coffee there cost £5.\n"
@@ -88,7 +88,7 @@ def test_accents_are_composed(write):
     "content", [b"PK\x03\x04\x14\0\0\0\x08\0", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", bytes(range(256))]
 )
 def test_a_binary_file_is_named_as_such(write, content, encoding):
-    with pytest.raises(BinaryFileError, match=r"a\.csv: is a binary file"):
+    with pytest.raises(NotTextError, match=r"a\.csv: is a binary file"):
         read_text(write("a.csv", content), encoding)
 
 

@@ -59,6 +59,8 @@ def corpora(draw, is_xml):
                 split=split,
                 senses=tuple(senses),
                 head=(len(before), len(before) + 3),
+                columns=(("genre", draw(st.none() | names.filter(lambda name: name[-1] != "1"))), ("year", number)),
+                weights=(0.5, 3.0)[: len(senses)] if split == "test" else (),
                 document=draw(st.none() | names),
                 lemmas=None if is_xml else draw(st.none() | st.lists(names, max_size=2).map(tuple)),
             )
@@ -68,8 +70,11 @@ def corpora(draw, is_xml):
 
 def analysed(corpus):
     """Per word: every context's content words, and its target's place among the tokens."""
-    tokens = analyse([word.contexts for word in split_by_word(corpus)])
-    return [(content_words(each, pos="n").lists(), each.heads.tolist()) for each in tokens]
+    words = [word.contexts for word in split_by_word(corpus)]
+    return [
+        sorted(zip(contexts.positions, content_words(tokens, pos="n").lists(), tokens.heads.tolist(), strict=True))
+        for contexts, tokens in zip(words, analyse(words), strict=True)
+    ]
 
 
 @pytest.mark.parametrize("ending", [*TABLES, ".xml"])
@@ -79,7 +84,7 @@ def test_awkward_text_reads_back_exactly(tmp_path_factory, ending, data):
     corpus = data.draw(corpora(is_xml=ending == ".xml"))
     out = tmp_path_factory.getbasetemp() / f"train{ending}"
     export_corpus(corpus, out, lemmas=False, force=True)
-    assert replace(load_corpus(out), name=corpus.name) == corpus
+    assert replace(load_corpus(out), name=corpus.name, files=()) == corpus
     if ending == ".xml":
         assert len(ElementTree.parse(out).findall("lexelt/instance")) == 3
 
@@ -129,6 +134,24 @@ def test_a_refused_export_writes_nothing(write, tmp_path):
     with pytest.raises(WsdError, match="names no format"):
         export_corpus("sample-tune", tmp_path / "a.xlsx")
     assert (list(tmp_path.iterdir()), key.read_text()) == ([key], "my own notes")
+
+
+def test_no_new_key_is_left_beside_a_refused_file(write, tmp_path):
+    mine = write("a.xml", "my own notes")
+    with pytest.raises(WsdError, match=r"a\.xml: exists"):
+        export_corpus("sample-tune", mine)
+    assert list(tmp_path.iterdir()) == [mine]
+
+
+@pytest.mark.parametrize("out", ["a.xml.xml", "link.xml", "stop.csv", "more/../a.xml"])
+def test_an_export_never_replaces_what_it_read(write, senseval, tmp_path, out):
+    files = {"a.xml": senseval({"bank.n": {"1": None}}), "a.xml.key": "bank.n 1 x\n", "stop.csv": "the", "more/b": ""}
+    for name, content in files.items():
+        write(name, content)
+    (tmp_path / "link.xml").symlink_to("a.xml")
+    with pytest.raises(WsdError, match="part of the input"):
+        export_corpus(load_corpus(tmp_path / "a.xml", stopwords=tmp_path / "stop.csv"), tmp_path / out, force=True)
+    assert {name: (tmp_path / name).read_text() for name in files} == files
 
 
 def test_the_command_may_be_repeated(wsd_command, tmp_path):

@@ -3,12 +3,15 @@
 import os
 import random
 from contextlib import suppress
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from wsd_core.corpus.datasets.load import load_corpus
+from wsd_core.corpus.formats import read_file
 from wsd_core.corpus.keys import read_key
+from wsd_core.corpus.layout import text_files
 from wsd_core.errors import WsdError
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "250"))
@@ -91,6 +94,20 @@ def test_markup_cut_short_anywhere_is_refused(write, name):
     for length in range(content.rindex(b"</")):
         with pytest.raises(WsdError):
             load_corpus(write(name, content[:length]), encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["page.html", "novel.xml", "tagged.vrt", "french.conllu", "tagged.txt"])
+def test_damaged_running_text_gives_passages_or_our_error(write, name):
+    case = Path(__file__).parent / "cases" / name
+    content = case.read_bytes() if case.exists() else b"The/DT banks/NNS lend/VB ./.\n" * 9
+    chance, read = random.Random(name), 0
+    for _ in range(ROUNDS):
+        with suppress(WsdError):
+            [(source, kind)] = text_files([write(name, damaged(content, chance))], "utf-8")
+            for text, line, tokens, *_ in (kind and read_file(source, kind).passages) or ():
+                assert line >= 1 and all(0 <= token.start <= token.end <= len(text) for token in tokens or ())
+                read += 1
+    assert read
 
 
 def test_damaged_keys_and_parquet_files(write, tmp_path):

@@ -5,15 +5,26 @@ import threading
 import zipfile
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from pathlib import Path
 
 import pytest
 
-from wsd_core.corpus.datasets import registry
+from wsd_core.corpus.datasets import installing, registry
 from wsd_core.corpus.datasets.catalogue import DATASETS, Dataset
 from wsd_core.corpus.datasets.installing import checksum, fetch, import_dataset
 from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.corpus.formats.senseval import FORMAT as SENSEVAL
 from wsd_core.errors import WsdError
+
+
+class Mirror(SimpleHTTPRequestHandler):
+    """Fails once for each file named `*.busy` that it holds."""
+
+    def do_GET(self):
+        if busy := next(Path(self.directory).glob("*.busy"), None):
+            busy.unlink()
+            return self.send_error(503)
+        return super().do_GET()
 
 
 def zipped(content):
@@ -51,7 +62,8 @@ def tiny(write, senseval, tmp_path, monkeypatch):
 
 @pytest.fixture
 def mirror(tiny, tmp_path, monkeypatch):
-    server = HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path / "mirror"))
+    monkeypatch.setattr(installing, "RETRIES", 0)
+    server = HTTPServer(("127.0.0.1", 0), partial(Mirror, directory=tmp_path / "mirror"))
     threading.Thread(target=server.serve_forever, args=(0.01,)).start()
     monkeypatch.setenv("WSD_DATA_MIRROR", f"http://127.0.0.1:{server.server_port}")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -81,6 +93,24 @@ def test_a_failed_download_leaves_nothing(mirror, tmp_path, damage, message):
     assert files_under(tmp_path / "data") == set()
 
 
+def test_a_download_is_tried_again(tiny, mirror, write, monkeypatch):
+    monkeypatch.setattr(installing, "RETRIES", 1)
+    busy = write("mirror/once.busy", "")
+    assert files_under(fetch(["tiny"])[0]) == set(tiny) and not busy.exists()
+
+
+def test_import_replaces_neither_a_foreign_file_nor_its_input(tiny, write, tmp_path):
+    for name, content in tiny.items():
+        write(f"archive/{name}", content)
+        write(f"data/tiny/{name}", content.decode("latin-1").encode("utf-16"))
+    with pytest.raises(WsdError, match="part of the input"):
+        import_dataset("tiny", tmp_path / "data", force=True)
+    with pytest.raises(WsdError, match="--force"):
+        import_dataset("tiny", tmp_path / "archive")
+    assert files_under(tmp_path / "data") == set(tiny)
+    assert (import_dataset("tiny", tmp_path / "archive", force=True) / "a.key").read_bytes() == tiny["a.key"]
+
+
 def test_fetch_mends_a_damaged_copy_and_keeps_what_it_replaces(tiny, mirror):
     [folder] = fetch(["tiny"])
     (folder / "a.key").write_text("other 9 z\n")
@@ -88,7 +118,10 @@ def test_fetch_mends_a_damaged_copy_and_keeps_what_it_replaces(tiny, mirror):
         load_corpus("tiny")
     (folder / "a.test").unlink()
     assert registry.status("tiny") == "partial"
-    fetch(["tiny"])
+    with pytest.raises(WsdError, match=r"a\.key: is not the published file.*--force"):
+        fetch(["tiny"])
+    assert files_under(folder) == {"a.key", "a.train"}
+    fetch(["tiny"], force=True)
     assert len(load_corpus("tiny").instances) == 3
     assert [path.read_text() for path in folder.glob(".replaced-*")] == ["other 9 z\n"]
 

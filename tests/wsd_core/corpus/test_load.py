@@ -46,6 +46,19 @@ def test_training_tags_may_come_from_a_key_too(write, senseval, tmp_path):
     assert all(instance.senses == (f"{instance.split}-tag",) for instance in load_corpus(tmp_path).instances)
 
 
+def test_a_key_with_several_lines_or_graded_weights_is_read_whole(write, senseval):
+    path = write("a.xml", senseval({"bank.n": dict.fromkeys("1234")}))
+    key = write("a.key", "bank.n 1 x\nbank.n 2 y/2 x/5\nbank.n 1 y x\nbank.n 3 x/4\nbank.n 3 z/1\nbank.n 4 x/3 y\n")
+    corpus = load_corpus(path, stopwords=(stop_list := write("stop.txt", "the")))
+    assert [(instance.senses, instance.weights) for instance in corpus.instances] == [
+        (("x", "y"), ()),
+        (("y", "x"), (2, 5)),
+        (("x", "z"), (4, 1)),
+        (("x", "y"), ()),
+    ]
+    assert corpus.files == (path, key, stop_list)
+
+
 def test_keys_that_disagree(write, senseval, tmp_path):
     write("test.xml", senseval({"bank.n": {"1": None}}))
     write("a.key", "bank.n 1 x\n")
@@ -84,7 +97,7 @@ def test_a_corpus_without_a_split_gets_a_seeded_stratified_one():
         (("z",), "train"): 1,
         ((), "base"): 1,
     }
-    assert "stratified, seed 4" in corpus.notes[0]
+    assert "stratified, seed 4" in corpus.notes[0] and not corpus.has_split
     assert load_corpus(frame, seed=5).instances != corpus.instances
     with_another_word = pd.concat([frame.assign(word="java"), frame])
     assert load_corpus(with_another_word, seed=4).instances[len(frame) :] == corpus.instances
@@ -106,7 +119,7 @@ def test_language_and_stop_words(write, senseval):
     ("source", "message"),
     [
         ("s2sl", "Did you mean s2ls"),
-        ("s2ls:x", "Use :n, :v or :a"),
+        ("s2ls:x", "Use :n, :v, :a or :r"),
         ("sample-tune:v", "has no instances"),
         ("", "no such file"),
         ("s3ls:n", "not installed.*make data"),
@@ -144,7 +157,7 @@ def test_a_registered_corpus_loads_no_heavy_library():
         ("semcor-wsi-dev", 1271, 0, 15308),
         ("semcor-wsi-test", 1287, 0, 15445),
         ("russe-bts", 30, 0, 3491),
-        ("russe", 4, 292, 147),
+        ("russe", 4, 0, 439),
         ("coarsewsd", 2, 5611, 2384),
         ("sample-tune", 3, 132, 66),
         ("sample-test", 3, 132, 66),
@@ -161,7 +174,7 @@ def test_published_counts(real_data, name, words, train, test):
     assert sum(not instance.senses for instance in instances) == dataset.untagged
 
 
-@pytest.mark.parametrize("name", ["s2ls:n", "s3ls:n", "s2ls-es", "semeval2010", "russe", "coarsewsd"])
+@pytest.mark.parametrize("name", ["s2ls:n", "s3ls:n", "s2ls-es", "semeval2010", "semeval2013", "russe", "coarsewsd"])
 def test_a_datasets_folder_reads_as_its_name_does(real_data, name):
     bare, colon, pos = name.partition(":")
     by_path, by_name = load_corpus(f"{real_data(DATASETS[bare].folder)}{colon}{pos}"), load_corpus(name)

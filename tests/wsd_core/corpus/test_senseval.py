@@ -1,5 +1,7 @@
 import pytest
 
+import wsd
+from wsd_core.corpus.datasets.export import export_corpus
 from wsd_core.corpus.datasets.load import load_corpus, read_instances
 from wsd_core.corpus.model import TaggedToken
 from wsd_core.errors import WsdError
@@ -62,11 +64,34 @@ def test_tagged_tokens(read):
     assert instance.tokens == (TaggedToken(0, 1, '"'), TaggedToken(2, 7, "NNS", "bank"), TaggedToken(8, 10, "X"))
 
 
-def test_declared_entities_are_neither_expanded_nor_opened(read, write):
+def test_declared_entities_neither_grow_without_bound_nor_open_files(read, write):
     secret = write("secret.txt", "hidden")
     laughs = "".join(f'<!ENTITY a{n + 1} "{f"&a{n};" * 10}">' for n in range(12))
     prologue = f'<!DOCTYPE corpus [<!ENTITY a0 "ha">{laughs}<!ENTITY file SYSTEM "{secret.as_uri()}">]>'
     assert read("&a12;&file;<head>bank</head>", prologue=prologue).text.split() == ["bank"]
+
+
+@pytest.mark.parametrize(
+    "subset",
+    [
+        "",
+        '<!ENTITY bquo "[bquo]"><!ENTITY formula "[formula]">',
+        """<!-- it's <lexelt item="x"> ]> --><!ENTITY example '<instance id="0">]>'>""",
+        "<!ELEMENT head (#PCDATA)>\n" * 5000,
+    ],
+    ids=["plain", "echoes", "markup", "long"],
+)
+def test_a_file_with_its_own_dtd_reads_as_without(read, subset):
+    prologue = f'<?xml version="1.0"?>\n<!DOCTYPE corpus [{subset}<!ENTITY c "Co"><!ENTITY firm "R &amp; &c;">]>'
+    context = "&bquo;&formula; {} <head>bank</head>"
+    assert read(context.format("&firm;"), prologue=prologue) == read(context.format("R &amp; Co"))
+
+
+def test_soft_hyphens_change_no_answer(write, tmp_path):
+    path = export_corpus("sample-tune", tmp_path / "a.xml")[0]
+    clean = wsd.evaluate(path).predictions.sort_values("id", ignore_index=True)
+    write("a.xml", path.read_text().replace(" the ", " t\xadhe \xad\xad ").replace("er, ", "&shy;er, "))
+    assert wsd.evaluate(path).predictions.sort_values("id", ignore_index=True).equals(clean)
 
 
 @pytest.mark.parametrize(

@@ -27,7 +27,7 @@ ROWS = 'id\tword\tsplit\tsenses\ttext\n007\tnull\ttrain\t01\tMüde, NA\nNA\tnull
         ("a.csv", "My contexts, by word,,,\n\n" + CLEAN.replace("\n", "\n,,,,\n\n")),
         ("a.csv", "sep=;\n" + CLEAN.replace(",", ";").replace("; ", ", ").replace("\n", ";;\n")),
         ("a.csv", CLEAN.replace(",", ", ").replace(",  ", ", ")),
-        ("a.csv", 'Text,"Word ",ID,Sense,SPLIT,n\n"Müde, NA",null,007,01,Train,1\nEr sagte "nein",null,NA,1,TEST\n'),
+        ("a.csv", 'Text,"Word ",ID,Sense,SPLIT,\n"Müde, NA",null,007,01,Train,1\nEr sagte "nein",null,NA,1,TEST\n'),
         ("a.tsv", ROWS),
         ("a.txt", ROWS.replace('Er sagte "nein"', '"Er sagte ""nein"""').encode("utf-16")),
     ],
@@ -51,6 +51,21 @@ def test_lists_however_they_were_written(cell):
 def test_a_senses_cell_with_spaces(write):
     path = write("a.csv", "word,text,senses\nbank,t,river bank\nbank,t,money\nbank,t,money U\n")
     assert [instance.senses for instance in read_instances(path)] == [("river bank",), ("money",), ("money", "U")]
+
+
+def test_a_sense_cell_is_one_name(write):
+    path = write("a.csv", "word,text,sense\nbank,t,river bank\nbank,t,river\nbank,t,\n")
+    assert [instance.senses for instance in read_instances(path)] == [("river bank",), ("river",), ()]
+
+
+def test_other_columns_are_kept_unless_they_give_the_tag_away(write):
+    header = ",word,text,sense,Year,zip,score,checked,gold_label,predicted,Cluster ID,wnsn,gloss\n"
+    corpus = load_corpus(write("a.csv", f"{header}0,bank,t,x,1990.0,007,0.5,True,x,x,x,x,x\n1,bank,t,x,,12,2,False\n"))
+    assert [dict(instance.columns) for instance in corpus.instances] == [
+        {"year": 1990, "zip": "007", "score": 0.5, "checked": True},
+        {"year": None, "zip": "12", "score": 2, "checked": False},
+    ]
+    assert "left out: gold_label, predicted, cluster_id, wnsn, gloss" in corpus.notes[0]
 
 
 def test_typed_cells_read_alike_in_every_container(write, tmp_path):
@@ -88,13 +103,13 @@ def test_russe(write):
     header = "context_id\tword\tgold_sense_id\tpredict_sense_id\tpositions\tcontext\n"
     corpus = load_corpus(write("train.csv", header + "7\tключ\t2\t\t13-18,0-0,2-5,5-9\tэтот ключ и  ключи\n"))
     assert corpus.language == "ru"
-    assert corpus.instances == (Instance("7", "ключ", "этот ключ и  ключи", "train", ("2",), (5, 9)),)
+    assert corpus.instances == (Instance("7", "ключ", "этот ключ и  ключи", "test", ("2",), (5, 9)),)
 
 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv", "word,sentence\nbank,t\n", "no column is named text or lemmas"),
+        ("a.csv", "word,sentence\nbank,t\n", "has no column named text. Its columns are: word, sentence"),
         ("a.csv", "text\nt\n", "marks no target word.*column `word`"),
         ("a.csv", "word,text,Text\nbank,t,u\n", "line 1: two columns are named text"),
         ("a.csv", 'word,text\nbank,"a\nb"\nbank,one, two\n', "line 4: has 3 cells under 2"),
@@ -105,6 +120,7 @@ def test_russe(write):
         ("a.csv", "word,text,id\nbank,t,1\nbank,u,1\n", "line 3: bank has a second instance"),
         ("a.csv", "word,text,target_start,target_end\nbank,t,0,4\n", "line 2: the row puts the target"),
         ("a.csv", 'word,text,tagged_tokens\nbank,t,"[[0,4,""NN"",null]]"\n', "line 2: .*do not fit"),
+        ("a.csv", "word,text,target_start,target_end\nbank,a bank,2E+00,6\n", "line 2: .*no span"),
         ("a.csv", "", "is empty"),
         ("a.csv", "word,text\n", "has no instances"),
         ("a.jsonl", '{"word": "bank", "text": "t"}\n{"word": ', "line 2: .* is no JSON object"),

@@ -23,7 +23,7 @@ def export_corpus(
         source: Anything that `load_corpus` reads.
         out: The file to write. Its ending names the format: .csv, .tsv, .jsonl, .parquet or .xml.
         lemmas: Whether a table gets the analyser's content words beside the text.
-        force: Whether to replace an existing file that has other content.
+        force: Whether to replace an existing file that has other content. A file of the corpus itself never is.
 
     Returns:
         The files written.
@@ -33,14 +33,19 @@ def export_corpus(
     ...     [path.name for path in export_corpus("sample-tune", f"{folder}/nouns.csv", lemmas=False)]
     ['nouns.csv']
     """
-    out = Path(out)
+    out = Path(out).expanduser()
     writers = {ending: kind.writer for kind in FORMATS if kind.writer for ending in kind.writer.endings}
     if not (writer := writers.get(out.suffix.lower())):
         raise WsdError(f"{out}: its ending names no format. Use {', '.join(writers)}.")
     corpus = load_corpus(source)
     paths = [out, *map(out.with_suffix, writer.beside)]
     with ExitStack() as stack:
-        writer.write(corpus, [stack.enter_context(writing(path, force=force)) for path in paths], lemmas)
+        # A file that exists may be refused, so it must take its turn before a new one lands: the last in is first out.
+        scratch = {
+            path: stack.enter_context(writing(path, inputs=corpus.files, force=force))
+            for path in sorted(paths, key=Path.exists)
+        }
+        writer.write(corpus, [scratch[path] for path in paths], lemmas)
     return paths
 
 

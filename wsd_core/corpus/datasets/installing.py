@@ -10,12 +10,9 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from difflib import SequenceMatcher
-from functools import cache
-from http.client import HTTPException
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote
-from urllib.request import urlopen
 
 from wsd_core.corpus.datasets import registry
 from wsd_core.corpus.datasets.catalogue import Dataset
@@ -25,7 +22,7 @@ from wsd_core.corpus.formats import format_of
 from wsd_core.corpus.formats.reading import Source
 from wsd_core.corpus.layout import corpus_files, is_key, split_named
 from wsd_core.errors import WsdError
-from wsd_core.files import replacing
+from wsd_core.files import check_not_input, replacing
 
 log = logging.getLogger(__name__)
 
@@ -63,6 +60,16 @@ def wanted_sources(dataset: Dataset) -> list[Pinned]:
     return missing
 
 
+def _check_replaceable(sources: Iterable[Pinned], force: bool, inputs: Iterable[Path] = ()) -> None:
+    for path in (registry.data_folder() / source.path for source in sources):
+        check_not_input(path, inputs)
+        if path.exists() and not force:
+            raise WsdError(
+                f"{path}: is not the published file, and the dataset does not read whole with it. "
+                "Pass --force to replace it. The old file is then kept beside the new one."
+            )
+
+
 def install(dataset: Dataset, contents: dict[Pinned, bytes]) -> Path:
     """Write files that have all arrived and been checked, and return the dataset's folder."""
     for source, content in contents.items():
@@ -78,13 +85,15 @@ def install(dataset: Dataset, contents: dict[Pinned, bytes]) -> Path:
 
 _HOST = "https://raw.githubusercontent.com"
 _TIMEOUT_SECONDS = 30
+RETRIES = 3
 
 
-def fetch(names: Iterable[str] = registry.DEFAULT_NAMES) -> list[Path]:
+def fetch(names: Iterable[str] = registry.DEFAULT_NAMES, *, force: bool = False) -> list[Path]:
     """Download the files that registered datasets lack into `$WSD_DATA`, and check them.
 
     Args:
         names: The datasets, as `list_datasets` names them. One that is already installed is left alone.
+        force: Whether to replace the files of a damaged copy. Each is kept beside the new one, as `.replaced-*`.
 
     Returns:
         Each dataset's folder.
@@ -93,15 +102,13 @@ def fetch(names: Iterable[str] = registry.DEFAULT_NAMES) -> list[Path]:
     ['sample']
     """
     datasets = [registry.find(name.partition(":")[0]) for name in ([names] if isinstance(names, str) else names)]
-    # One archive may hold several files.
-    download = cache(_download)
     folders = []
     for dataset in datasets:
+        wanted = wanted_sources(dataset)
+        _check_replaceable(wanted, force)
         # Nothing lands before all has arrived, so a lost connection leaves no half of a corpus.
-        contents = {
-            source: _unpacked(source, download(_address(source), source.repo_file_sha256))
-            for source in wanted_sources(dataset)
-        }
+        with TemporaryDirectory() as downloads:
+            contents = {source: _unpacked(source, _download(source, downloads)) for source in wanted}
         folders.append(install(dataset, contents))
     return folders
 
@@ -111,18 +118,26 @@ def _address(source: Pinned) -> str:
     return f"{host}/{source.repo}/{source.commit}/{quote(source.repo_path.partition('!')[0])}"
 
 
-def _download(address: str, sha256: str) -> bytes:
-    log.info("Downloading %s", address)
+def _download(source: Pinned, folder: str) -> bytes:
+    """An archive that holds several files is downloaded to the folder once."""
+    import pooch
+    from requests import RequestException
+
+    from wsd_core.progress import progress_bar
+
+    address = _address(source)
+    name = f"{source.repo_file_sha256[:8]}/{address.rpartition('/')[2]}"
+    shelf = pooch.Pooch(folder, "", {name: source.repo_file_sha256}, {name: address}, retry_if_failed=RETRIES)
     try:
-        with urlopen(address, timeout=_TIMEOUT_SECONDS) as response:
-            content = response.read()
-    except (OSError, HTTPException, ValueError) as error:
-        raise WsdError(
-            f"Could not download {address}: {error}. Try again, or install a copy with `wsd data import`."
-        ) from None
-    if checksum(content) != sha256:
-        raise WsdError(f"{address}: the download has the wrong checksum, and was discarded. Try again.")
-    return content
+        # pooch sets the bar's total, but takes a bar without one for none.
+        with progress_bar(1, desc=Path(source.path).name, unit="B", unit_scale=True) as bar:
+            downloader = pooch.HTTPDownloader(progressbar=bar, chunk_size=2**16, timeout=_TIMEOUT_SECONDS)
+            return Path(shelf.fetch(name, downloader=downloader)).read_bytes()
+    except RequestException as error:
+        problem = str(error)
+    except ValueError:
+        problem = "it has the wrong checksum, so it was discarded"
+    raise WsdError(f"Could not download {address}: {problem}. Try again, or install a copy with `wsd data import`.")
 
 
 def _unpacked(source: Pinned, content: bytes) -> bytes:
@@ -133,12 +148,13 @@ def _unpacked(source: Pinned, content: bytes) -> bytes:
     return content
 
 
-def import_dataset(name: str, folder: Path | str) -> Path:
+def import_dataset(name: str, folder: Path | str, *, force: bool = False) -> Path:
     """Install a registered dataset from your own copy. Nothing is copied unless its counts are the published ones.
 
     Args:
         name: The dataset, such as "s2ls".
         folder: Where its archives were unpacked. Its files may lie at any depth.
+        force: Whether to replace the files of a damaged copy. Each is kept beside the new one, as `.replaced-*`.
 
     Returns:
         The dataset's folder under `$WSD_DATA`.
@@ -154,7 +170,7 @@ def import_dataset(name: str, folder: Path | str) -> Path:
         raise WsdError(f"{folder}: is no folder. Unpack the archives into one, and name that.")
     files, root = corpus_files(folder), registry.data_folder()
     needed = registry.files_of(dataset, registry.folder_of(dataset))
-    contents = {}
+    chosen = {}
     for source in registry.sources_of(dataset):
         is_needed = root / source.path in needed
         names = Path(source.path).name, Path(source.repo_path).name
@@ -167,9 +183,17 @@ def import_dataset(name: str, folder: Path | str) -> Path:
                 "Unpack the training data, the test data and the key into this folder."
             )
         if named:
-            contents[source] = _content(max(named, key=lambda path: _likeness(path, source)), source, dataset)
+            chosen[source] = max(named, key=lambda path: _likeness(path, source))
+    contents = {source: _content(path, source, dataset) for source, path in chosen.items()}
     _check(dataset, contents, folder)
-    return install(dataset, {source: contents[source] for source in wanted_sources(dataset) if source in contents})
+    wanted = [source for source in wanted_sources(dataset) if source in chosen]
+    changed = {source: contents[source] for source in wanted if not _holds(root / source.path, contents[source])}
+    _check_replaceable(changed, force, chosen.values())
+    return install(dataset, changed)
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == content
 
 
 def _plays_part(path: Path, folder: Path, source: Pinned, dataset: Dataset) -> bool:

@@ -3,19 +3,19 @@
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wsd_core.corpus import limits
-from wsd_core.corpus.assembly import Assembly, Identities, assemble, check_marked
+from wsd_core.corpus.assembly import Assembly, assemble, read_marked
 from wsd_core.corpus.datasets import registry
 from wsd_core.corpus.datasets.catalogue import DATASETS
 from wsd_core.corpus.decoding import read_text
-from wsd_core.corpus.formats import format_of, read_file, table
+from wsd_core.corpus.formats import format_of, table
 from wsd_core.corpus.formats.reading import Source
-from wsd_core.corpus.layout import file_layout, folder_layout
+from wsd_core.corpus.layout import DataFile, Layout, file_layout, folder_layout
 from wsd_core.corpus.model import Corpus, Instance
 from wsd_core.errors import WsdError, alternatives
 from wsd_core.garbage import collector_paused
@@ -52,7 +52,8 @@ def load_corpus(
     with collector_paused():
         corpus = source if isinstance(source, Corpus) else _read(source, encoding, seed)
     if stopwords is not None:
-        corpus = replace(corpus, stopwords=read_stopwords(stopwords, encoding))
+        files = (*corpus.files, Path(stopwords).absolute())
+        corpus = replace(corpus, stopwords=read_stopwords(stopwords, encoding), files=files)
     return replace(corpus, language=language) if language else corpus
 
 
@@ -62,20 +63,17 @@ def read_instances(
     encoding: str | None = None,
     text_column: str = "text",
     word: str | None = None,
-    targets: Collection[str] = (),
 ) -> list[Instance] | None:
     """One corpus file's instances in file order, with no split made and no key applied. None for plain text.
 
-    `word` is the target where the file names none. `targets` are the lemmas to find in a CoNLL-U file.
+    `word` is the target where the file names none.
     """
-    source = Source(Path(path), encoding, text_column, word, targets=targets)
+    source = Source(Path(path), encoding, text_column, word)
     kind = None if str(path) == "-" else format_of(source)
     if kind is None:
         return None
     with collector_paused():
-        reading = read_file(source, kind)
-    check_marked(source.path, reading)
-    return list(reading.instances)
+        return list(read_marked(source, kind).instances)
 
 
 def read_stopwords(path: Path | str, encoding: str | None = None) -> frozenset[str]:
@@ -96,7 +94,9 @@ def _read(source: str | Path | DataFrame, encoding: str | None, seed: int) -> Co
     limits.check_context_count(name, *counts.most_common(1)[0])
     instances, notes = _settle_splits(assembly.instances, assembly.has_split, seed)
     notes = [f"{name}: {note}" for note in assembly.notes + notes + _near_twins(counts)]
-    return Corpus(name, tuple(instances), assembly.language or "en", notes=tuple(notes))
+    files = tuple(dict.fromkeys(path.absolute() for path in assembly.files))
+    is_drawn = not assembly.has_split and any(instance.senses for instance in instances)
+    return Corpus(name, tuple(instances), assembly.language or "en", None, tuple(notes), files, not is_drawn)
 
 
 def _near_twins(words: Iterable[str]) -> list[str]:
@@ -113,10 +113,8 @@ def _read_frame(frame: DataFrame) -> Assembly:
     if not hasattr(frame, "columns"):
         raise WsdError(f"A corpus is a name, a path or a DataFrame, but this is a {type(frame).__name__}.")
     source = Source(Path("DataFrame"), frame=frame)
-    reading = read_file(source, format_of(source) or table.FORMAT)
-    check_marked(source.path, reading)
-    Identities().add(reading)
-    return Assembly(list(reading.instances), reading.has_split, reading.language, [])
+    layout = Layout([DataFile(source.path, format_of(source) or table.FORMAT, None)], [])
+    return assemble(layout, source)._replace(files=[])
 
 
 def _read_named(source: str | Path, encoding: str | None) -> Assembly:
@@ -126,9 +124,10 @@ def _read_named(source: str | Path, encoding: str | None) -> Assembly:
         return registry.read(DATASETS[name], pos)
     path = Path(name).expanduser()
     if name and path.exists():
-        return assemble((folder_layout if path.is_dir() else file_layout)(path, encoding), encoding, pos)
-    if name.rpartition(":")[0] in DATASETS:
-        raise WsdError(f"{name}: the suffix is no part of speech. Use :n, :v or :a.")
+        named = Source(path, encoding, pos=pos)
+        return assemble(folder_layout(path, encoding) if path.is_dir() else file_layout(named), named)
+    if name.rpartition(":")[0] in DATASETS or (":" in name and Path(name.rpartition(":")[0]).is_file()):
+        raise WsdError(f"{name}: the suffix is no part of speech. Use :n, :v, :a or :r.")
     raise WsdError(f"{name}: no such file, folder or dataset. {alternatives(name, DATASETS)}")
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from wsd_core.corpus.assembly import Assembly, assemble
 from wsd_core.corpus.datasets.catalogue import DATASETS, Dataset
+from wsd_core.corpus.formats.reading import Source
 from wsd_core.corpus.layout import arrange, is_key
 from wsd_core.errors import WsdError, alternatives
 
@@ -83,12 +84,12 @@ def read(dataset: Dataset, pos: str | None = None, folder: Path | None = None) -
         raise WsdError(f"{dataset.name} is {state}. Run {command}, or use `wsd data import`.")
     listed = files_of(dataset, folder, beside=False)
     layout = arrange(folder, {path: None if is_key(path) else dataset.format for path in listed})
-    assembly = assemble(layout, dataset.encoding, pos)
+    assembly = assemble(layout, Source(folder, dataset.encoding, pos=pos))
     untagged = [instance.id for instance in assembly.instances if not instance.senses]
     if len(untagged) > dataset.untagged:
         raise WsdError(
             f"{dataset.name}: {len(untagged):,} instances have no tag, such as {untagged[0]}. "
-            f"Is the key cut short? Run {command}."
+            f"Is the key cut short? To replace it, run `wsd data fetch {dataset.name} --force`."
         )
     return assembly._replace(language=dataset.language)
 
@@ -98,12 +99,15 @@ def list_datasets() -> DataFrame:
 
     Returns:
         A row per dataset: its `name`, whether it is installed (`status`), its `language`, its published numbers
-        of `train` and `test` instances, its `title`, and whose work it is (`credit`).
+        of `train` and `test` instances, its official `measure`, its `title`, and whose work it is (`credit`).
 
     >>> list_datasets().set_index("name").loc["sample-tune", "status"]
     'installed'
     """
     import pandas as pd
 
-    rows = [(row.name, status(row.name), row.language, *row.counts, row.title, row.credit) for row in DATASETS.values()]
-    return pd.DataFrame(rows, columns=["name", "status", "language", "train", "test", "title", "credit"])
+    rows = [
+        (row.name, status(row.name), row.language, *row.counts, row.measure, row.title, row.credit)
+        for row in DATASETS.values()
+    ]
+    return pd.DataFrame(rows, columns=["name", "status", "language", "train", "test", "measure", "title", "credit"])

@@ -1,6 +1,7 @@
 """What a table's cells mean: text, tags, splits, and spans that point into the row's text."""
 
 import json
+import math
 import re
 import unicodedata
 from contextlib import suppress
@@ -49,50 +50,39 @@ def as_list(cell: object) -> tuple[str, ...] | None:
     return None
 
 
-_SPAN = re.compile(r"(?<![\d.-])(\d{1,9})(?:\.0+)?\s*[-:,]\s*(\d{1,9})(?:\.0+)?(?![\d.])")
+_SPAN = re.compile(r"[(\[]?(\d{1,9})(?:\.0+)?\s*[-:,]\s*(\d{1,9})(?:\.0+)?[)\]]?")
 
 
-def _spans(written: str) -> list[tuple[int, int]]:
-    """The spans in a cell, whether it says `4-9`, `4:9` or `(4, 9)`."""
-    return [(int(start), int(end)) for start, end in _SPAN.findall(written)]
+def span_of(written: str) -> tuple[int, int] | None:
+    """A span, whether it is written `4-9`, `4:9` or `(4, 9)`."""
+    found = _SPAN.fullmatch(written.strip())
+    return (int(found[1]), int(found[2])) if found else None
 
 
-def target_span(cells: dict[str, object], text: str, word: str) -> tuple[int, int] | None:
+def target_span(cells: dict[str, object], text: str) -> tuple[int, int] | None:
     """The target's span in `composed(text)`, from offsets that count the characters of the text as given."""
     written = str(cells.get("target_span") or "")
     written = written or f"{as_name(cells.get('target_start'))}:{as_name(cells.get('target_end'))}"
     if written == ":":
-        return _first_position(as_name(cells.get("positions")), text, word)
-    start, end = next(iter(_spans(written)), (0, 0))
+        return None
+    start, end = span_of(written) or (0, 0)
     if not 0 <= start < end <= len(text):
         raise Malformed(
-            f"puts the target at {written[:40]!r}, but its text has {len(text)} characters. "
+            f"puts the target at {written[:40]!r}, which is no span within its {len(text)} characters. "
             "Count from 0, and end after the target's last character."
         )
     if text.isascii() and "\r" not in text:
         return start, end
     # An editor that decomposes accents on saving leaves the offsets as they were.
-    if _is_word(composed(text), start, end) and not _is_word(text, start, end):
+    if is_word(composed(text), start, end) and not is_word(text, start, end):
         return start, end
-    return _composed_span(text, start, end)
+    return len(composed(text[:start])), len(composed(text[:end]))
 
 
-def _first_position(positions: str, text: str, word: str) -> tuple[int, int] | None:
-    """RUSSE lists every occurrence, in no order, and some of its spans miss the word."""
-    for start, end in sorted(_spans(positions)):
-        if _is_word(text, start, end) and composed(text[start:end]).lower().startswith(word[:2].lower()):
-            return _composed_span(text, start, end)
-    return None
-
-
-def _is_word(text: str, start: int, end: int) -> bool:
+def is_word(text: str, start: int, end: int) -> bool:
     inside, around = text[start:end], text[max(start - 1, 0) : start] + text[end : end + 1]
     is_trimmed = 0 < end - start == len(inside.strip())
     return is_trimmed and inside[0].isalnum() and not any(map(str.isalnum, around))
-
-
-def _composed_span(text: str, start: int, end: int) -> tuple[int, int]:
-    return len(composed(text[:start])), len(composed(text[:end]))
 
 
 def tagged_tokens(cells: dict[str, object], text: str) -> tuple[TaggedToken, ...] | None:
@@ -110,3 +100,14 @@ def tagged_tokens(cells: dict[str, object], text: str) -> tuple[TaggedToken, ...
     if not tokens or not all(0 <= token.start <= token.end <= length for token in tokens):
         raise Malformed("has `tagged_tokens` that do not fit its text. Remove the column to tag the text anew.")
     return tokens
+
+
+def sense_weights(cells: dict[str, object], count: int) -> tuple[float, ...]:
+    if not cells.get("sense_weights"):
+        return ()
+    cell = cells["sense_weights"]
+    with suppress(ValueError):
+        weights = tuple(map(float, as_list(cell) or as_name(cell).split()))
+        if len(weights) == count and all(0 <= weight < math.inf for weight in weights):
+            return weights
+    raise Malformed(f"has the `sense_weights` {str(cell)[:40]!r}. Give each of its senses a number of at least 0.")

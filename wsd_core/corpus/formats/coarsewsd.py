@@ -8,14 +8,18 @@ from wsd_core.corpus.formats.reading import Format, Reading, Source
 from wsd_core.corpus.model import Instance
 from wsd_core.errors import WsdError
 
+_CLASSES = "classes_map.txt"
+
 
 def _read(source: Source) -> Reading:
     """A line of data is the target's token number, a tab and the text. The gold file has a tag a line."""
     path, encoding = source.path, source.encoding
     word, part = path.resolve().parent.name, path.name.partition(".")[0]
     lines = _lines(path, encoding)
+    gold = path.with_name(path.name.lower().replace(".data.", ".gold."))
+    beside = tuple(file for file in (gold, path.with_name(_CLASSES)) if file.exists())
     instances: list[Instance] = []
-    for (number, line), senses in zip(lines.items(), _senses(path, len(lines), encoding), strict=True):
+    for (number, line), senses in zip(lines.items(), _senses(gold, len(lines), encoding), strict=True):
         offset, *tokens = line.split()
         if not (offset.isdecimal() and len(offset) < 10 and int(offset) < len(tokens)):
             raise WsdError(
@@ -26,7 +30,7 @@ def _read(source: Source) -> Reading:
         head = start, start + len(tokens[int(offset)])
         name = f"{word}.{part}.{len(instances) + 1}"
         instances.append(Instance(name, word, " ".join(tokens), "train" if senses else "test", senses, head))
-    return Reading(instances, lambda index: f"{path}, line {list(lines)[index]}")
+    return Reading(instances, lambda index: f"{path}, line {list(lines)[index]}", files=beside)
 
 
 def _lines(path: Path, encoding: str | None) -> dict[int, str]:
@@ -34,14 +38,13 @@ def _lines(path: Path, encoding: str | None) -> dict[int, str]:
     return {number: line.strip() for number, line in lines if line.strip()}
 
 
-def _senses(data: Path, count: int, encoding: str | None) -> list[tuple[str, ...]]:
-    gold = data.with_name(data.name.lower().replace(".data.", ".gold."))
+def _senses(gold: Path, count: int, encoding: str | None) -> list[tuple[str, ...]]:
     if not gold.exists():
         return [()] * count
     classes = _lines(gold, encoding).values()
     if len(classes) != count:
         raise WsdError(f"{gold}: has {len(classes):,} tags for {count:,} lines of text. Give each line one.")
-    names = _class_names(data.with_name("classes_map.txt"), encoding)
+    names = _class_names(gold.with_name(_CLASSES), encoding)
     return [(names.get(number, number),) for number in classes]
 
 

@@ -1,7 +1,7 @@
-"""Senseval's near-XML as plain text.
+"""Near-XML as plain text.
 
-The official files are not well-formed (no root, bare `&`, undeclared entities), so no XML parser reads
-them. Entities come from a fixed table: a file's own declarations are never expanded or opened.
+Senseval's official files are not well-formed (no root, bare `&`, undeclared entities), so no XML parser reads
+them. Entities come from a fixed table, and from the short texts that a file declares. No other file is opened.
 """
 
 import re
@@ -11,6 +11,7 @@ from functools import lru_cache
 from html.entities import html5
 from pathlib import Path
 
+from wsd_core.corpus.limits import check_file_size
 from wsd_core.errors import WsdError
 
 _GREEK_NAMES = "a b g d e z ee th i k l m n x o p r sf s t u ph kh ps oh"
@@ -27,6 +28,13 @@ VALUE = r"""\s*=\s*["']?((?<=")[^"]*|(?<=')[^']*|[^\s"'>]*?(?=\s|/?>|$))"""
 """An attribute's value: in either kind of quotes, or in none."""
 _ATTRIBUTE = re.compile(rf"\s([\w:.-]+){VALUE}")
 _UNPARSED = re.compile(r"<!(?:--.*?(-->|\Z)|\[CDATA\[(.*?)(\]\]>|\Z))", re.DOTALL)
+_DOCTYPE = (
+    r"""<!(?:DOCTYPE|doctype)(?:"[^"]*"|'[^']*'|[^\[>"'])*+"""
+    r"""(?:\[(?P<subset>(?:<!--.*?-->|"[^"]*"|'[^']*'|[^\]])*+)\]\s*)?>"""
+)
+_PROLOG = re.compile(rf"(?:\s|<\?.*?>|<!--.*?-->)*+(?P<doctype>{_DOCTYPE})?(?:\s|<\?.*?>|<!--.*?-->)*+", re.DOTALL)
+_DECLARED = re.compile(r"""<!--.*?-->|<!ENTITY\s+(\w+)\s+(?:"([^"]*)"|'([^']*)')""", re.DOTALL)
+_LONGEST_ENTITY = 1000
 
 
 def place(path: Path, markup: str, position: int) -> str:
@@ -76,8 +84,40 @@ def attributes(tag: str) -> dict[str, str]:
     return {name: unescape(value) for name, value in values.items()} if "&" in tag else values
 
 
-def without_comments(path: Path, markup: str) -> str:
-    """Drop comments and turn CDATA into ordinary text. Every line keeps its number."""
+def with_characters(markup: str) -> str:
+    """With each entity as a character's number, which an XML parser knows without any DTD."""
+    return _ENTITY.sub(lambda entity: "".join(f"&#{ord(one)};" for one in _character(entity[1])), markup)
+
+
+def after_prolog(markup: str) -> str:
+    """How the markup goes on after its XML declaration, DTD and first comments."""
+    start = prolog.end() if (prolog := _PROLOG.match(markup)) else 0
+    return markup[start : start + 2**16]
+
+
+def _without_dtd(path: Path, markup: str) -> str:
+    prolog = _PROLOG.match(markup)
+    if not prolog or not prolog["doctype"]:
+        return markup
+    texts: dict[str, str] = {}
+
+    def expanded(text: str) -> str:
+        check_file_size(path, sum(len(texts.get(name, "")) for name in _ENTITY.findall(text)))
+        return _ENTITY.sub(lambda entity: texts.get(entity[1], entity[0]), text)
+
+    for name, double, single in _DECLARED.findall(prolog["subset"] or ""):
+        # Senseval's own DTD only echoes each name, as in `[eacute]`.
+        if name and (double or single) != f"[{name}]" and name not in ("amp", "lt", "gt", "quot", "apos"):
+            text = expanded(double or single).replace("\n", " ")
+            texts.setdefault(name, text if len(text) <= _LONGEST_ENTITY else " ")
+    before, after = markup[: prolog.start("doctype")], markup[prolog.end("doctype") :]
+    return before + "\n" * prolog["doctype"].count("\n") + (expanded(after) if texts else after)
+
+
+def without_declarations(path: Path, markup: str) -> str:
+    """Drop the DTD and comments, and turn CDATA into ordinary text. Every line keeps its number."""
+
+    markup = _without_dtd(path, markup)
 
     def parsed(section: re.Match[str]) -> str:
         if section[1]:

@@ -1,16 +1,15 @@
 """What a format is, what its reader is given, and what it gives back."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, repeat
-from operator import add
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from wsd_core.corpus import tables
 from wsd_core.corpus.decoding import read_start, read_text
+from wsd_core.corpus.formats.markup import after_prolog
 from wsd_core.corpus.model import Cell, Corpus, Instance
 from wsd_core.errors import WsdError
 from wsd_core.text.tags import TaggedToken, lemma_and_pos
@@ -30,7 +29,6 @@ class Source:
     """The target of a table that has no column for it."""
     pos: str | None = None
     """Only saves time: a reader may skip the words of other parts of speech."""
-    targets: Collection[str] = ()
     frame: DataFrame | None = None
 
     def is_named(self, *endings: str) -> bool:
@@ -39,6 +37,14 @@ class Source:
     @cached_property
     def start(self) -> str:
         return read_start(self.path, self.encoding).lstrip()
+
+    @cached_property
+    def markup(self) -> str:
+        """How it starts after any XML declaration, DTD and comments. Empty unless it starts with a tag."""
+        if not self.start.startswith("<"):
+            return ""
+        # A DTD may be longer than the start.
+        return after_prolog(self.text() if "<!ENTITY" in self.start or "<!ELEMENT" in self.start else self.start)
 
     def text(self) -> str:
         return read_text(self.path, self.encoding)
@@ -54,20 +60,26 @@ class Source:
             return True
         # Spreadsheets save tab-separated text as .txt.
         header = [tables.column_name(name) for name in self.start.partition("\n")[0].split("\t")]
-        return len(header) > 1 and not {"text", "lemmas", "context"}.isdisjoint(header)
+        return len(header) > 1 and not {"text", "lemmas", "context", *self.text_columns}.isdisjoint(header)
 
     @cached_property
     def columns(self) -> set[str]:
-        """Those of a table's first row. Any other file has none, and a faulty table is left to its reader."""
-        with suppress(WsdError):
-            if self.is_table:
-                return set(next(self.rows(only_start=True), ("", ()))[1])
-        return set()
-
-    def rows(self, *, only_start: bool = False) -> Iterator[tables.Row]:
+        """A table's names, whether in its first line or under a title. A faulty table is left to its reader."""
         if self.frame is not None:
-            return tables.frame_rows(self.frame.head(1) if only_start else self.frame)
-        return tables.file_rows(self.path, self.encoding, self.text_columns, only_start=only_start)
+            return set(map(tables.column_name, self.frame.columns))
+        names: set[str] = set()
+        for wanted in (self.text_columns, []) if self.is_table else ():
+            with suppress(WsdError, StopIteration):
+                names.update(next(tables.file_rows(self.path, self.encoding, wanted, only_start=True))[1])
+        return names
+
+    def rows(self) -> Iterator[tables.Row]:
+        """Less the blank ones."""
+        if self.frame is None:
+            rows = tables.file_rows(self.path, self.encoding, self.text_columns)
+        else:
+            rows = tables.frame_rows(self.frame)
+        return (row for row in rows if any(cell is not None and str(cell).strip() for cell in row[1].values()))
 
 
 class Passage(NamedTuple):
@@ -93,6 +105,9 @@ class Reading(NamedTuple):
     language: str | None = None
     passages: Iterable[Passage] | None = None
     """None unless it is running text. They may be read as they are taken, and only once."""
+    files: tuple[Path, ...] = ()
+    """The other files that the reader found and read."""
+    notes: tuple[str, ...] = ()
 
 
 class Writer(NamedTuple):
@@ -108,8 +123,8 @@ class Format(NamedTuple):
     recognise: Callable[[Source], bool]
     read: Callable[[Source], Reading]
     writer: Writer | None = None
-    is_corpus: bool = True
-    """Whether it is made for corpora, so that the other files in its folder are taken for keys and notes."""
+    holds: Literal["corpus", "rows", "text"] = "corpus"
+    """A corpus's files are made to mark target words, so tables and text in their folder are taken for notes."""
 
 
 class Malformed(Exception):
@@ -119,14 +134,3 @@ class Malformed(Exception):
 def has_pos(word: str, pos: str | None) -> bool:
     """Whether a target word passes a suffix such as `:n`."""
     return pos is None or lemma_and_pos(word)[1] == pos
-
-
-def joined_tokens(
-    forms: Sequence[str], tags: Sequence[str], lemmas: Sequence[str | None] | None = None
-) -> tuple[str, tuple[TaggedToken, ...]]:
-    """The text that the forms make with spaces between them, and its tokens."""
-    lengths = list(map(len, forms))
-    starts = list(accumulate(map(add, lengths, repeat(1)), initial=0))
-    fields = zip(starts, map(add, starts, lengths, strict=False), tags, lemmas or repeat(None), strict=False)
-    # Twice as fast as calling the class, whose constructor is written in Python.
-    return " ".join(forms), tuple(map(tuple.__new__, repeat(TaggedToken), fields))

@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from wsd_core.corpus.formats.markup import place, plain_text, without_comments
+from wsd_core.corpus.formats.markup import place, plain_text, without_declarations
 from wsd_core.corpus.formats.reading import Format, Reading, Source
 from wsd_core.corpus.model import Instance, Split
 from wsd_core.errors import WsdError
@@ -13,12 +13,12 @@ _ROOT = re.compile(r"<([^\s<>/]+\.[nvar])\.(test|train)\s*>")
 
 
 def _recognise(source: Source) -> bool:
-    return source.start.startswith("<") and _ROOT.search(source.start, 0, 1000) is not None
+    return _ROOT.search(source.markup, 0, 1000) is not None
 
 
 def _read(source: Source) -> Reading:
     """The task's training text has no tags, so it is base text."""
-    markup = without_comments(source.path, source.text())
+    markup = without_declarations(source.path, source.text())
     where = partial(place, source.path, markup)
     root = _ROOT.search(markup)
     if not root or (end := markup.find(f"</{root[1]}.{root[2]}", root.end())) < 0:
@@ -27,7 +27,7 @@ def _read(source: Source) -> Reading:
         raise WsdError(f"{where(end)}: text follows the root element. Keep one word in each file.")
     word = root[1]
     split: Split = "test" if root[2] == "test" else "base"
-    opening, target = re.compile(rf"\s*<({re.escape(word)}\.[^\s<>]+)\s*>"), _regular_forms(word)
+    opening, target = re.compile(rf"\s*<({re.escape(word)}\.[^\s<>]+)\s*>"), _forms(word)
     instances, starts, position = [], [], root.end()
     while tag := opening.match(markup, position):
         close = markup.find(f"</{tag[1]}>", tag.end(), end)
@@ -42,15 +42,15 @@ def _read(source: Source) -> Reading:
     return Reading(instances, lambda index: where(starts[index]), has_split=True)
 
 
-def _regular_forms(word: str) -> re.Pattern[str]:
-    lemma = lemma_and_pos(word)[0]
-    stem, last = re.escape(lemma[:-1]), re.escape(lemma[-1])
-    endings = {"e": "e[sd]?|ing", "y": "y(?:s|ed|ing)?|ie[sd]"}.get(last, f"{last}(?:s|{last}?(?:e[sd]|ing))?")
-    return re.compile(rf"\b{stem}(?:{endings})\b", re.IGNORECASE)
+def _forms(word: str) -> re.Pattern[str]:
+    from wsd_core.text.inflection import english_forms
+
+    forms = sorted(english_forms(*lemma_and_pos(word.lower())))
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, forms))})\b", re.IGNORECASE)
 
 
 def _context(markup: str, target: re.Pattern[str]) -> tuple[str, tuple[int, int] | None]:
-    """Only the target's sentence is marked. An irregular form in it is left for the analyser to find."""
+    """Only the target's sentence is marked. Where it holds no form of the word, the analyser looks further."""
     before, marked, rest = markup.rpartition("<TargetSentence>")
     sentence, _, after = rest.partition("</TargetSentence>")
     before, sentence, after = (plain_text(part).strip() for part in (before, sentence, after))

@@ -4,11 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import repeat
+from itertools import groupby, repeat
 from pathlib import Path
 
-from wsd_core.corpus.formats.markup import VALUE, attributes, place, plain_text, unescape, without_comments
-from wsd_core.corpus.formats.reading import Format, Malformed, Reading, Source, Writer, has_pos, joined_tokens
+from wsd_core.corpus.formats.columns import names_in, tells_the_tag, typed_columns
+from wsd_core.corpus.formats.markup import VALUE, attributes, place, plain_text, unescape, without_declarations
+from wsd_core.corpus.formats.reading import Format, Malformed, Reading, Source, Writer, has_pos
+from wsd_core.corpus.formats.sentences import joined_tokens
 from wsd_core.corpus.keys import KeyLine, write_key
 from wsd_core.corpus.limits import check_context_count
 from wsd_core.corpus.model import SPLITS, Corpus, Instance
@@ -23,6 +25,7 @@ _CONTEXT = re.compile(r"<context\b[^<>]*>")
 _HEAD = re.compile(r"<head\b[^<>]*>")
 _TOKEN = re.compile(r"<(wf\b[^<>]*)>([^<]*)</wf>|<[^<>]*>|([^\s<]+)")
 _NUMBERED_SENTENCE = re.compile(r"(bnc_\w{3}|\w+\.(?:mrg|cmb))_\d+")
+_OWN_ATTRIBUTES = ("id", "docsrc", "split")
 _PLACEHOLDERS = ("", "?", "???", "NOTAG")
 _LANGUAGES = {
     "english": "en",
@@ -38,25 +41,26 @@ type _Context = tuple[str, tuple[int, int], tuple[TaggedToken, ...] | None]
 
 
 def _recognise(source: Source) -> bool:
-    start = source.start
-    return start.startswith("<") and "<instance" in start and ("<lexelt" in start or "<context" in start)
+    return "<instance" in source.markup and ("<lexelt" in source.markup or "<context" in source.markup)
 
 
 def _read(source: Source) -> Reading:
     """Read the target words of one part of speech, or all of them."""
-    path, markup = source.path, without_comments(source.path, source.text())
-    instances, starts = [], []
-    has_split = False
+    path, markup = source.path, without_declarations(source.path, source.text())
+    instances, starts, said = [], [], []
     for word, start, end in _elements(path, markup, source.pos):
         tag, _, content = markup[start:end].partition(">")
         names = attributes(tag)
-        has_split = has_split or "split" in names
+        said.append(names)
         try:
             instances.append(_instance(word, names, content))
         except Malformed as fault:
             name = f"instance {names['id']}" if names.get("id") else "an instance"
             raise WsdError(f"{place(path, markup, start)}: {name} {fault}") from None
         starts.append(start)
+    if others := [name for name in names_in(said) if name not in _OWN_ATTRIBUTES and not tells_the_tag(name, True)]:
+        instances = [one._replace(columns=own) for one, own in zip(instances, typed_columns(said, others), strict=True)]
+    has_split = any("split" in names for names in said)
     return Reading(instances, lambda index: place(path, markup, starts[index]), has_split, _language(markup))
 
 
@@ -197,7 +201,7 @@ def _write(corpus: Corpus, paths: Sequence[Path], lemmas: bool) -> None:
             file.write("</lexelt>\n")
         file.write("</corpus>\n")
     tested = [instance for instance in corpus.instances if instance.split == "test" and instance.senses]
-    write_key(key, [KeyLine(instance.word, instance.id, instance.senses) for instance in tested])
+    write_key(key, [KeyLine(instance.word, instance.id, instance.senses, instance.weights) for instance in tested])
 
 
 def _with_heads(corpus: Corpus) -> Sequence[Instance]:
@@ -212,9 +216,11 @@ def _with_heads(corpus: Corpus) -> Sequence[Instance]:
 
 def _element(instance: Instance) -> str:
     tags = () if instance.split == "test" else instance.senses
+    own = {"id": instance.id, "docsrc": instance.document, "split": instance.split}
+    others = {_xml_name(name): "" if cell is None else str(cell) for name, cell in instance.columns}
     return "".join(
         [
-            f"<instance{_written(id=instance.id, docsrc=instance.document, split=instance.split)}>\n",
+            f"<instance{_written(**own | others | own)}>\n",
             *(f"<answer{_written(instance=instance.id, senseid=tag)}/>\n" for tag in tags),
             f"<context>\n{_marked_up(instance)}\n</context>\n</instance>\n",
         ]
@@ -236,13 +242,18 @@ def _marked_up(instance: Instance) -> str:
         after = re.sub(r"\A\w|\s\Z", _reference, after)
         return f"{before}<head>{target}</head>{after}"
     words = []
-    for token in instance.tokens:
+    # The words of a contraction share a span, which the text holds once.
+    for token in (next(sharing) for _, sharing in groupby(instance.tokens, lambda token: token[:2])):
         form = _escaped(text[token.start : token.end], _IN_TEXT)
         word = f"<wf{_written(pos=token.tag, lemma=token.lemma)}>{form}</wf>"
         words.append(
             "<head>" * (token.start <= start < token.end) + word + "</head>" * (token.start < end <= token.end)
         )
     return " ".join(words)
+
+
+def _xml_name(column: str) -> str:
+    return re.sub(r"[^\w.-]|^(?=[\d.-])", "_", column)
 
 
 def _written(**values: str | None) -> str:

@@ -1,135 +1,152 @@
-"""A table's rows as instances. RUSSE's files are tables with other column names."""
+"""A table: an instance in each row or, where it has no column `word`, running text."""
 
 import json
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from wsd_core.corpus.formats.cells import as_list, as_name, as_text, composed, tagged_tokens, target_span
+from wsd_core.corpus.formats.cells import as_list, as_name, as_text, composed, sense_weights, tagged_tokens, target_span
+from wsd_core.corpus.formats.columns import Columns, names_in, tells_the_tag, typed_columns
 from wsd_core.corpus.formats.reading import Format, Malformed, Passage, Reading, Source, Writer
 from wsd_core.corpus.keys import key_word
 from wsd_core.corpus.limits import check_context_count
 from wsd_core.corpus.model import Corpus, Instance, Split
-from wsd_core.corpus.tables import DELIMITED, WRITERS, Row, column_name, write_table
+from wsd_core.corpus.tables import DELIMITED, WRITERS, Row, missing_column, write_table
 from wsd_core.errors import WsdError
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_ALIASES = {"context": "text", "context_id": "id", "gold_sense_id": "senses", "sense": "senses"}
 _SPLITS: dict[str, Split] = {"train": "train", "training": "train", "test": "test", "base": "base"}
+_OF_TEXT = {"text", "context", "lemmas", "tagged_tokens", "document", "target_start", "target_end", "target_span"}
+_OF_INSTANCE = _OF_TEXT | {"id", "word", "split", "language", "sense", "senses", "sense_weights"}
 
 
 def _read(source: Source) -> Reading:
-    rows = _within_limit(source, source.rows())
-    if source.word or any("word" in row for _, row in rows):
+    if source.word or "word" in source.columns:
+        return read_rows(source, source.rows())
+    rows = list(_with_text(source, source.rows()))
+    if any("word" in row for _, row in rows):
         return read_rows(source, rows)
-    unmarked = read_rows(source, ((where, row | {"word": "?"}) for where, row in rows)).instances
-    return Reading(passages=[Passage(one.text, row, one.tokens, one.document) for row, one in enumerate(unmarked, 1)])
+    return Reading(passages=_passages(source, rows))
 
 
-def read_rows(source: Source, rows: Iterable[Row]) -> Reading:
-    """An instance for each row that is not blank."""
-    instances: list[Instance] = []
-    places: list[str] = []
+def read_rows(source: Source, given: Iterable[Row]) -> Reading:
+    """An instance for each row."""
+    # Counting comes first, since it takes a fraction of the time that reading the cells does.
+    rows, numbers = [], []
     counts: Counter[str] = Counter()
-    spaced: list[int] = []
-    unsplit: list[str] = []
-    language = None
-    for where, row in rows:
-        if all(cell is None or str(cell).strip() == "" for cell in row.values()):
-            continue
-        try:
-            cells = _cells(row, source)
-            target = as_name(cells.get("word", source.word))
-            if not target:
-                raise Malformed("has no `word`. Name the target word in a column of that name.")
-            counts[target] += 1
-            instance = _instance(cells, target, f"{key_word(target)}.{counts[target]}")
-            language = language or _language(cells, target)
-        except Malformed as fault:
-            raise WsdError(f"{source.path}, {where}: the row {fault}") from None
-        if " " in "".join(instance.senses) and as_list(cells["senses"]) is None:
-            spaced.append(len(instances))
-        if not as_name(cells.get("split")):
-            unsplit.append(where)
-        instances.append(instance)
-        places.append(where)
-    if 0 < len(unsplit) < len(instances):
+    for where, row in _with_text(source, given):
+        word = composed(str(row.get("word", source.word))).strip()
+        counts[word] += 1
+        check_context_count(source.path, word, counts[word])
+        rows.append((where, row))
+        numbers.append(counts[word])
+    columns, notes = _other_columns(source, rows, _OF_INSTANCE)
+    instances: list[Instance] = []
+    with _naming(source, rows, instances):
+        for (_, row), number, others in zip(rows, numbers, columns, strict=True):
+            instances.append(_instance(row, source.word, number, others))
+    unsplit = [where for where, row in rows if not as_name(row.get("split"))]
+    if 0 < len(unsplit) < len(rows):
         raise WsdError(f"{source.path}, {unsplit[0]}: the row has no split, but others do. Write train, test or base.")
-    _divide_senses(instances, spaced)
-    return Reading(instances, lambda index: f"{source.path}, {places[index]}", not unsplit, language)
+    _divide_senses(instances, rows)
+    language = next((str(row["language"]).strip().lower() for _, row in rows if row.get("language")), None)
+    return Reading(instances, lambda index: f"{source.path}, {rows[index][0]}", not unsplit, language, notes=notes)
 
 
-def _within_limit(source: Source, rows: Iterable[Row]) -> list[Row]:
-    """Counting comes first, since it takes a fraction of the time that reading the cells does."""
-    kept = []
-    counts: dict[str, int] = defaultdict(int)
-    for row in rows:
-        kept.append(row)
-        if target := str(row[1].get("word", source.word) or ""):
-            counts[target] += 1
-            check_context_count(source.path, target, counts[target])
-    return kept
+def _with_text(source: Source, rows: Iterable[Row]) -> Iterator[Row]:
+    """The rows, each with its text under `text`."""
+    wanted = source.text_columns
+    for where, row in rows:
+        if row.keys().isdisjoint(wanted):
+            raise missing_column(f"{source.path}, {where}", wanted, row)
+        if name := next((name for name in wanted if name in row and name != "lemmas"), None):
+            row["text"] = row[name]
+        yield where, row
 
 
-def _language(cells: dict[str, object], word: str) -> str | None:
-    is_russe = "gold_sense_id" in cells and re.match("[а-яё]", word.lower())
-    return as_name(cells.get("language")).lower() or ("ru" if is_russe else None)
+@contextmanager
+def _naming(source: Source, rows: list[Row], done: Collection[object]) -> Iterator[None]:
+    """Blame a fault on the first row that is not done."""
+    try:
+        yield
+    except Malformed as fault:
+        raise WsdError(f"{source.path}, {rows[len(done)][0]}: the row {fault}") from None
 
 
-def _cells(row: dict[str, object], source: Source) -> dict[str, object]:
-    text_column = source.text_column
-    if not any(name in row for name in source.text_columns):
-        raise Malformed(f"has no column `{text_column}`, only {', '.join(row)}. Name the one with the text so.")
-    cells = {name: row[alias] for alias, name in _ALIASES.items() if alias in row} | row
-    return cells if text_column == "text" else cells | {"text": row[column_name(text_column)]}
+def _other_columns(source: Source, rows: list[Row], used: set[str]) -> tuple[list[Columns], tuple[str, ...]]:
+    """Each row's other columns, and a note on those that are withheld."""
+    records = [row for _, row in rows]
+    names = names_in(records)
+    is_tagged = "senses" in names or "sense" in names
+    # pandas saves its index under no name, and reads that back as `Unnamed: 0`.
+    others = [name for name in names if name not in {"", *used, *source.text_columns} and "unnamed:" not in name]
+    withheld = [name for name in others if tells_the_tag(name, is_tagged)]
+    note = f"columns that may give the tag away were left out: {', '.join(withheld)}. To keep one, rename it."
+    return typed_columns(records, [name for name in others if name not in withheld]), (note,) if withheld else ()
 
 
-def _instance(cells: dict[str, object], word: str, default_id: str) -> Instance:
-    lemmas = _lemmas(cells)
-    text = as_text(cells.get("text"))
+def _passages(source: Source, rows: list[Row]) -> list[Passage]:
+    for _, row in rows:
+        # `id` is for each occurrence that is found.
+        if "id" in row:
+            row.setdefault("row_id", row.pop("id"))
+    passages: list[Passage] = []
+    with _naming(source, rows, passages):
+        for (_, row), columns in zip(rows, _other_columns(source, rows, _OF_TEXT)[0], strict=True):
+            text, document = as_text(row.get("text")), as_name(row.get("document")) or None
+            passages.append(Passage(composed(text), len(passages) + 1, tagged_tokens(row, text), document, columns))
+    return [passage for passage in passages if passage.text.strip()]
+
+
+def _instance(row: dict[str, object], default_word: str | None, number: int, columns: Columns) -> Instance:
+    word, text, lemmas = as_name(row.get("word", default_word)), as_text(row.get("text")), _lemmas(row)
+    if not word:
+        raise Malformed("has no `word`. Name the target word in that column.")
     if lemmas is None and not text.strip():
         raise Malformed("has neither text nor lemmas. Fill it in, or remove it.")
-    senses = as_list(cells.get("senses"))
-    if senses is None:
-        senses = tuple(filter(None, [as_name(cells.get("senses"))]))
-    split = as_name(cells.get("split")) or ("train" if senses else "test")
+    tags = row.get("senses", row.get("sense"))
+    listed = as_list(tags)
+    senses = tuple(filter(None, [as_name(tags)]) if listed is None else dict.fromkeys(listed))
+    split = as_name(row.get("split")) or ("train" if senses else "test")
     if split.lower() not in _SPLITS:
         raise Malformed(f"has the split {split!r}. Use train, test or base.")
     return Instance(
-        id=as_name(cells.get("id")) or default_id,
+        id=as_name(row.get("id")) or f"{key_word(word)}.{number}",
         word=word,
         text=composed(text),
         split=_SPLITS[split.lower()],
-        senses=tuple(dict.fromkeys(senses)),
-        head=target_span(cells, text, word),
-        document=as_name(cells.get("document")) or None,
+        senses=senses,
+        head=target_span(row, text),
+        document=as_name(row.get("document")) or None,
         lemmas=lemmas,
-        tokens=tagged_tokens(cells, text),
+        tokens=tagged_tokens(row, text),
+        columns=columns,
+        weights=sense_weights(row, len(senses)),
     )
 
 
-def _lemmas(cells: dict[str, object]) -> tuple[str, ...] | None:
+def _lemmas(row: dict[str, object]) -> tuple[str, ...] | None:
     """An empty cell leaves the text to the analyser; in a table without text, it is an empty context."""
-    if "lemmas" not in cells:
+    if "lemmas" not in row:
         return None
-    listed = as_list(cells["lemmas"])
+    listed = as_list(row["lemmas"])
     if listed is not None:
         return listed
-    return tuple(as_name(cells["lemmas"]).split()) or (None if "text" in cells else ())
+    return tuple(as_name(row["lemmas"]).split()) or (None if "text" in row else ())
 
 
-def _divide_senses(instances: list[Instance], spaced: list[int]) -> None:
-    """`a b` is two senses where the word has `a` or `b` alone elsewhere; `river bank` is one name."""
+def _divide_senses(instances: list[Instance], rows: list[Row]) -> None:
+    """Under `senses`, `a b` is two where the word has `a` or `b` alone elsewhere; `river bank` is one name."""
     known = {(instance.word, sense) for instance in instances for sense in instance.senses}
-    for index in spaced:
-        instance = instances[index]
-        parts = instance.senses[0].split()
-        if any((instance.word, part) in known for part in parts):
-            instances[index] = instance._replace(senses=tuple(dict.fromkeys(parts)))
+    for index, (instance, (_, row)) in enumerate(zip(instances, rows, strict=True)):
+        if "senses" in row and " " in "".join(instance.senses) and as_list(row["senses"]) is None:
+            parts = instance.senses[0].split()
+            if any((instance.word, part) in known for part in parts):
+                instances[index] = instance._replace(senses=tuple(dict.fromkeys(parts)))
 
 
 def as_frame(corpus: Corpus, lemmas: bool) -> DataFrame:
@@ -137,7 +154,8 @@ def as_frame(corpus: Corpus, lemmas: bool) -> DataFrame:
     import pandas as pd
 
     instances = corpus.instances
-    columns = {
+    encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+    columns: dict[str, object] = {
         "id": [one.id for one in instances],
         "word": [one.word for one in instances],
         "split": [one.split for one in instances],
@@ -155,9 +173,26 @@ def as_frame(corpus: Corpus, lemmas: bool) -> DataFrame:
     elif any(one.lemmas is not None for one in instances):
         columns["lemmas"] = [None if one.lemmas is None else list(one.lemmas) for one in instances]
     if any(one.tokens is not None for one in instances):
-        encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
         columns["tagged_tokens"] = [None if one.tokens is None else encode(one.tokens) for one in instances]
-    return pd.DataFrame(columns)
+    if any(one.weights for one in instances):
+        columns["sense_weights"] = [encode(one.weights) if one.weights else None for one in instances]
+    return pd.concat([pd.DataFrame(columns), columns_frame(instances, taken=_OF_INSTANCE)], axis=1)
+
+
+def columns_frame(instances: Sequence[Instance], taken: Collection[str] = ()) -> DataFrame:
+    """The instances' other columns, each of one type. A name that is `taken` gets `source_` before it."""
+    import pandas as pd
+
+    records = [dict(instance.columns) for instance in instances]
+    columns: dict[str, object] = {}
+    for name in names_in(records):
+        cells: list[Any] = [record.get(name) for record in records]
+        kinds = {type(cell) for cell in cells if cell is not None}
+        is_mixed = not kinds or (len(kinds) > 1 and kinds != {int, float})
+        columns[f"source_{name}" if name in taken else name] = (
+            pd.array(cells, dtype="str") if is_mixed else pd.array(cells)
+        )
+    return pd.DataFrame(columns, index=range(len(instances)))
 
 
 def _write(corpus: Corpus, paths: Sequence[Path], lemmas: bool) -> None:
@@ -176,4 +211,4 @@ def _spaced(items: list[str]) -> str | list[str]:
     return spaced if spaced.split() == items and as_list(spaced) is None else items
 
 
-FORMAT = Format("table", lambda source: source.is_table, _read, Writer(tuple(WRITERS), _write), is_corpus=False)
+FORMAT = Format("table", lambda source: source.is_table, _read, Writer(tuple(WRITERS), _write), holds="rows")
