@@ -6,7 +6,7 @@ Each takes a word's key and answers as `memberships`: a row per instance, and a 
 import numpy as np
 
 from wsd_core.arrays import Flags, Floats, Ints
-from wsd_core.weights import Weights
+from wsd_core.weights import TIE, Weights
 
 ABSENT = -1.0
 """Not 0, since a label that is listed with the weight 0 still links instances."""
@@ -40,7 +40,7 @@ def b_cubed(key: Floats, answers: Floats) -> tuple[float, float]:
         least = np.minimum(*(agreement for _, agreement in pairs))
         for side, (is_linked, agreement) in enumerate(pairs):
             linked = others * is_linked
-            shares = np.divide(least, agreement, out=np.zeros_like(least), where=agreement > 0)
+            shares = np.divide(least, agreement, out=np.zeros_like(least), where=agreement > TIE)
             scores[side] += counts[rows] @ ((linked * shares).sum(axis=1) / linked.sum(axis=1).clip(min=1))
     precision, recall = (scores / len(key)).tolist()
     return precision, recall
