@@ -4,7 +4,8 @@ import csv
 import json
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from itertools import islice, zip_longest
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -24,6 +25,7 @@ _LONGEST_HEADER = 20_000
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
+@lru_cache(maxsize=1024, typed=True)
 def column_name(header: object) -> str:
     return "_".join(str(header).strip('\ufeff" ').lower().split())
 
@@ -33,7 +35,9 @@ def unpacked_name(path: Path) -> str:
 
 
 def file_rows(path: Path, encoding: str | None, wanted: Collection[str], *, only_start: bool = False) -> Iterator[Row]:
-    """The rows of a file, whose ending tells its kind. A header is the first line to name any `wanted` column."""
+    """The rows that are not blank. The ending tells the kind of file. Its header is the first line to name
+    one of the `wanted` columns or, if none is wanted, the first with several cells.
+    """
     if unpacked_name(path).endswith(".parquet"):
         return _numbered(_parquet_records(path))
     text = read_start(path, encoding) if only_start else read_text(path, encoding, compose=False)
@@ -54,17 +58,19 @@ def _delimited_rows(path: Path, text: str, wanted: Collection[str]) -> Iterator[
         skipinitialspace=names[-1].startswith(" "),
         strict=True,
     )
-    where = f"line {skipped + 1}"
+    where, padding = f"line {skipped + 1}", [""] * len(header)
+    is_defused = re.search(r"'\s*[=+\-@]", text) is not None
     try:
         for cells in reader:
-            if "".join(cells[len(header) :]).strip():
+            if len(cells) > len(header) and "".join(cells[len(header) :]).strip():
                 raise WsdError(
                     f"{path}, {where}: has {len(cells)} cells under {len(header)} column names. "
                     f"Put text that holds {delimiter!r} in double quotes."
                 )
-            cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
-            if cells:
-                yield where, dict(zip_longest(header, cells[: len(header)], fillvalue=""))
+            if is_defused:
+                cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+            if any(map(str.strip, cells)):
+                yield where, dict(zip(header, cells + padding, strict=False))
             where = f"line {skipped + reader.line_num + 1}"
     except csv.Error as error:
         raise WsdError(
@@ -93,8 +99,8 @@ def _header(path: Path, lines: Iterator[str], wanted: Collection[str]) -> tuple[
 def missing_column(where: object, wanted: Collection[str], names: Iterable[str]) -> WsdError:
     listed = ", ".join(name[:40] for name in islice(filter(None, names), 50))
     return WsdError(
-        f"{where}: has no column named {next(iter(wanted), 'text')}. Its columns are: {listed}. Rename the one that holds "
-        "the text, or name it with --text-column where the command has that option."
+        f"{where}: has no column named {next(iter(wanted), 'text')}. Its columns are: {listed}. "
+        "Rename the one that holds the text, or name it with --text-column where the command has that option."
     )
 
 
@@ -121,7 +127,7 @@ def _json_rows(path: Path, text: str) -> Iterator[Row]:
             raise WsdError(
                 f"{path}, line {number}: {line.strip()[:60]!r} is no JSON object. Write one whole object a line."
             )
-        yield f"line {number}", {column_name(name): cell for name, cell in record.items()}
+        yield from _unless_blank(f"line {number}", record)
 
 
 def _parquet_records(path: Path) -> Iterator[Mapping[object, object]]:
@@ -154,7 +160,12 @@ def frame_rows(frame: DataFrame) -> Iterator[Row]:
 
 def _numbered(records: Iterable[Mapping[object, object]]) -> Iterator[Row]:
     for number, record in enumerate(records, 1):
-        yield f"row {number}", {column_name(name): cell for name, cell in record.items()}
+        yield from _unless_blank(f"row {number}", record)
+
+
+def _unless_blank(where: str, record: Mapping[object, object]) -> Iterator[Row]:
+    if any(cell is not None and str(cell).strip() for cell in record.values()):
+        yield where, {column_name(name): cell for name, cell in record.items()}
 
 
 def write_delimited(table: DataFrame, file: Path | IO[str], separator: str = "\t") -> None:

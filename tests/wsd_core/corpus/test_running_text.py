@@ -76,7 +76,7 @@ def test_a_web_page_less_what_is_not_its_text(read):
 
 def test_tei_gives_the_edited_text_and_each_documents_header(read):
     def document(name, year, body):
-        source = f'<sourceDesc><bibl><date when="{year}-01-01"/></bibl></sourceDesc>'
+        source = f'<sourceDesc><bibl><date>2008</date></bibl><bibl><date when="{year}-01-01"/></bibl></sourceDesc>'
         described = "<titleStmt><author>A. N.</author></titleStmt><publicationStmt><date>2020</date></publicationStmt>"
         header = f"<teiHeader><fileDesc>{described}{source}</fileDesc></teiHeader>"
         return f'<TEI xml:id="{name}">{header}<text><body>{body}</body></text></TEI>\n'
@@ -121,6 +121,12 @@ def test_a_vertical_files_fields_in_any_order(read, line):
     tokens = [("The", "DT", "the"), ("Banks", "NNS", "bank"), ("went", "VVD", "go"), ("under", "RP", "under")]
     content = "".join(line.format(*token, place, token[0].lower()) + "\n" for place, token in enumerate(tokens))
     assert list(map(words, read("a.vrt", content))) == [tokens]
+
+
+def test_the_tags_of_an_unknown_tag_set_are_left_to_the_analyser(read, caplog):
+    passages = read("a.vrt", "banks\tq1\tbank\nlent\tq2\tlend\n.\tq3\t.\n" * 100)
+    assert [words(passage)[1] for passage in passages] == [("lent", "", "lend")] * 100
+    assert "no known tag set" in caplog.text
 
 
 def test_a_vertical_files_structure(read):

@@ -17,6 +17,7 @@ from wsd_core.corpus.formats import (
 )
 from wsd_core.corpus.formats.prose import check_prose
 from wsd_core.corpus.formats.reading import Format, Reading, Source
+from wsd_core.corpus.formats.sentences import with_usable_tags
 
 FORMATS: tuple[Format, ...] = (
     coarsewsd.FORMAT,
@@ -45,7 +46,10 @@ def format_of(source: Source) -> Format | None:
 
 def read_file(source: Source, kind: Format) -> Reading:
     reading = kind.read(source)
-    lengths = [max(len(one.text), sum(map(len, one.lemmas or ()))) for one in reading.instances]
-    if lengths:
-        limits.check_context_length(reading.place(lengths.index(max(lengths))), max(lengths))
+    lengths = [len(one.text) for one in reading.instances]
+    lengths += [sum(map(len, one.lemmas)) if one.lemmas else 0 for one in reading.instances]
+    if longest := max(lengths, default=0):
+        limits.check_context_length(reading.place(lengths.index(longest) % len(reading.instances)), longest)
+    if reading.passages is not None:
+        return reading._replace(passages=with_usable_tags(source.path, reading.passages))
     return reading

@@ -34,7 +34,9 @@ def as_text(cell: object) -> str:
 
 
 def as_name(cell: object) -> str:
-    return "" if cell is None else composed(as_text(cell)).strip()
+    if type(cell) is str and cell.isascii() and "\r" not in cell:
+        return cell.strip()
+    return composed(as_text(cell)).strip()
 
 
 def as_list(cell: object) -> tuple[str, ...] | None:
@@ -59,16 +61,14 @@ def span_of(written: str) -> tuple[int, int] | None:
     return (int(found[1]), int(found[2])) if found else None
 
 
-def target_span(cells: dict[str, object], text: str) -> tuple[int, int] | None:
+def target_span(cell: object, text: str) -> tuple[int, int] | None:
     """The target's span in `composed(text)`, from offsets that count the characters of the text as given."""
-    written = str(cells.get("target_span") or "")
-    written = written or f"{as_name(cells.get('target_start'))}:{as_name(cells.get('target_end'))}"
-    if written == ":":
+    if not cell:
         return None
-    start, end = span_of(written) or (0, 0)
+    start, end = span_of(str(cell)) or (0, 0)
     if not 0 <= start < end <= len(text):
         raise Malformed(
-            f"puts the target at {written[:40]!r}, which is no span within its {len(text)} characters. "
+            f"puts the target at {str(cell)[:40]!r}, which is no span within its {len(text)} characters. "
             "Count from 0, and end after the target's last character."
         )
     if text.isascii() and "\r" not in text:
@@ -85,9 +85,9 @@ def is_word(text: str, start: int, end: int) -> bool:
     return is_trimmed and inside[0].isalnum() and not any(map(str.isalnum, around))
 
 
-def tagged_tokens(cells: dict[str, object], text: str) -> tuple[TaggedToken, ...] | None:
+def tagged_tokens(cell: object, text: str) -> tuple[TaggedToken, ...] | None:
     """`tagged_tokens` is a JSON list of `[start, end, tag, lemma]`, counted in the composed text."""
-    if not (written := as_name(cells.get("tagged_tokens"))):
+    if cell is None or not (written := as_name(cell)):
         return None
     try:
         tokens = tuple(
@@ -102,12 +102,11 @@ def tagged_tokens(cells: dict[str, object], text: str) -> tuple[TaggedToken, ...
     return tokens
 
 
-def sense_weights(cells: dict[str, object], count: int) -> tuple[float, ...]:
-    if not cells.get("sense_weights"):
+def sense_weights(cell: object, senses: tuple[str, ...]) -> tuple[float, ...]:
+    if not cell:
         return ()
-    cell = cells["sense_weights"]
     with suppress(ValueError):
         weights = tuple(map(float, as_list(cell) or as_name(cell).split()))
-        if len(weights) == count and all(0 <= weight < math.inf for weight in weights):
+        if len(weights) == len(senses) and all(0 <= weight < math.inf for weight in weights):
             return weights
     raise Malformed(f"has the `sense_weights` {str(cell)[:40]!r}. Give each of its senses a number of at least 0.")

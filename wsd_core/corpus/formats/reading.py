@@ -74,12 +74,9 @@ class Source:
         return names
 
     def rows(self) -> Iterator[tables.Row]:
-        """Less the blank ones."""
-        if self.frame is None:
-            rows = tables.file_rows(self.path, self.encoding, self.text_columns)
-        else:
-            rows = tables.frame_rows(self.frame)
-        return (row for row in rows if any(cell is not None and str(cell).strip() for cell in row[1].values()))
+        if self.frame is not None:
+            return tables.frame_rows(self.frame)
+        return tables.file_rows(self.path, self.encoding, self.text_columns)
 
 
 class Passage(NamedTuple):

@@ -1,17 +1,22 @@
 """From a tagger's sentences to passages."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain, groupby, repeat
 from operator import add
+from pathlib import Path
 from typing import NamedTuple
 
 from wsd_core.corpus.formats.columns import Columns
 from wsd_core.corpus.formats.reading import Passage
-from wsd_core.text.tags import TaggedToken
+from wsd_core.text.tags import TaggedToken, pos_letter
+
+log = logging.getLogger(__name__)
 
 LONGEST_PARAGRAPH = 500
 """In tokens. A longer paragraph is read sentence by sentence."""
 SENTENCE_ENDS = frozenset(".!?…。！？")
+_TAGS_TO_JUDGE_BY = 200
 
 type Token = tuple[str, str, str | None, str]
 """Its form, its tag (empty if it has none), its lemma, and the space that follows it."""
@@ -60,3 +65,21 @@ def joined_tokens(
     # Twice as fast as calling the class, whose constructor is written in Python.
     tokens = tuple(map(tuple.__new__, repeat(TaggedToken), zip(starts, ends, tags, lemmas, strict=True)))
     return "".join(spaced)[: ends[-1]], tokens
+
+
+def with_usable_tags(path: Path, passages: Iterable[Passage]) -> Iterator[Passage]:
+    """A tag set in which we find no noun would leave no content word, so only the lemmas are kept of it."""
+    rest, first, tags = iter(passages), [], []
+    for passage in rest:
+        first.append(passage)
+        tags += [token.tag for token in passage.tokens or () if token.tag]
+        if max(len(tags), len(first)) >= _TAGS_TO_JUDGE_BY:
+            break
+    if len(tags) < _TAGS_TO_JUDGE_BY or "n" in map(pos_letter, tags):
+        yield from chain(first, rest)
+        return
+    log.warning(
+        "%s: its tags, such as %s, are of no known tag set, so only its words and lemmas are used.", path, tags[0]
+    )
+    for passage in chain(first, rest):
+        yield passage._replace(tokens=passage.tokens and tuple(token._replace(tag="") for token in passage.tokens))

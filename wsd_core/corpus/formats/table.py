@@ -1,9 +1,10 @@
 """A table: an instance in each row or, where it has no column `word`, running text."""
 
 import json
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ from wsd_core.corpus.limits import check_context_count
 from wsd_core.corpus.model import Corpus, Instance, Split
 from wsd_core.corpus.tables import DELIMITED, WRITERS, Row, missing_column, write_table
 from wsd_core.errors import WsdError
+from wsd_core.text.tags import TaggedToken
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -25,128 +27,151 @@ _OF_INSTANCE = _OF_TEXT | {"id", "word", "split", "language", "sense", "senses",
 
 
 def _read(source: Source) -> Reading:
-    if source.word or "word" in source.columns:
-        return read_rows(source, source.rows())
-    rows = list(_with_text(source, source.rows()))
-    if any("word" in row for _, row in rows):
-        return read_rows(source, rows)
-    return Reading(passages=_passages(source, rows))
+    table = _Table(source, source.rows())
+    is_running_text = not source.word and "word" not in table.names and any(table.texts)
+    return _passages(table) if is_running_text else _instances(table, source.word)
 
 
-def read_rows(source: Source, given: Iterable[Row]) -> Reading:
-    """An instance for each row."""
-    # Counting comes first, since it takes a fraction of the time that reading the cells does.
-    rows, numbers = [], []
-    counts: Counter[str] = Counter()
-    for where, row in _with_text(source, given):
-        word = composed(str(row.get("word", source.word))).strip()
-        counts[word] += 1
-        check_context_count(source.path, word, counts[word])
-        rows.append((where, row))
-        numbers.append(counts[word])
-    columns, notes = _other_columns(source, rows, _OF_INSTANCE)
-    instances: list[Instance] = []
-    with _naming(source, rows, instances):
-        for (_, row), number, others in zip(rows, numbers, columns, strict=True):
-            instances.append(_instance(row, source.word, number, others))
-    unsplit = [where for where, row in rows if not as_name(row.get("split"))]
-    if 0 < len(unsplit) < len(rows):
-        raise WsdError(f"{source.path}, {unsplit[0]}: the row has no split, but others do. Write train, test or base.")
-    _divide_senses(instances, rows)
-    language = next((str(row["language"]).strip().lower() for _, row in rows if row.get("language")), None)
-    return Reading(instances, lambda index: f"{source.path}, {rows[index][0]}", not unsplit, language, notes=notes)
+def read_rows(source: Source, rows: Iterable[Row]) -> Reading:
+    """An instance for each row. A format that is a table with other column names renames them first."""
+    return _instances(_Table(source, rows), source.word)
 
 
-def _with_text(source: Source, rows: Iterable[Row]) -> Iterator[Row]:
-    """The rows, each with its text under `text`."""
-    wanted = source.text_columns
-    for where, row in rows:
-        if row.keys().isdisjoint(wanted):
-            raise missing_column(f"{source.path}, {where}", wanted, row)
-        if name := next((name for name in wanted if name in row and name != "lemmas"), None):
-            row["text"] = row[name]
-        yield where, row
+class _Table:
+    """Rows, which are read a column at a time so that an absent column costs nothing."""
+
+    def __init__(self, source: Source, rows: Iterable[Row]) -> None:
+        self._path, wanted = source.path, source.text_columns
+        self.places: list[str] = []
+        self.rows: list[dict[str, object]] = []
+        counts: dict[str, int] = defaultdict(int)
+        for where, row in rows:
+            if row.keys().isdisjoint(wanted):
+                raise missing_column(f"{self._path}, {where}", wanted, row)
+            self.places.append(where)
+            self.rows.append(row)
+            # Counted as they come, so that a file past the limit is refused before it is all in memory.
+            if word := str(row.get("word", source.word) or ""):
+                counts[word] += 1
+                check_context_count(self._path, word, counts[word])
+        self.names = names_in(self.rows)
+        self._others = [name for name in self.names if name not in wanted]
+        self.texts = self.read(as_text, *(name for name in wanted if name != "lemmas"))
+
+    def place(self, index: int) -> str:
+        return f"{self._path}, {self.places[index]}"
+
+    def cells(self, *names: str) -> list[object]:
+        """Those of the first of these columns that it has."""
+        name = next((name for name in names if name in self.names), None)
+        return [row.get(name) for row in self.rows] if name else [None] * len(self.rows)
+
+    def read[T](self, meaning: Callable[[object], T], *names: str) -> list[T]:
+        if set(names).isdisjoint(self.names):
+            return [meaning(None)] * len(self.rows)
+        return self.map(meaning, self.cells(*names))
+
+    def map[T](self, function: Callable[..., T], *columns: Iterable[object]) -> list[T]:
+        done: list[T] = []
+        try:
+            done.extend(map(function, *columns, strict=False))
+        except Malformed as fault:
+            raise WsdError(f"{self.place(len(done))}: the row {fault}") from None
+        return done
+
+    def require(self, values: Sequence[object], fault: str) -> None:
+        if not all(values):
+            raise WsdError(f"{self.place(list(map(bool, values)).index(False))}: the row {fault}")
+
+    def tokens(self) -> list[tuple[TaggedToken, ...] | None]:
+        return self.map(tagged_tokens, self.cells("tagged_tokens"), self.texts)
+
+    def other_columns(self, used: set[str]) -> tuple[list[Columns], tuple[str, ...]]:
+        """Each row's other columns, and a note on those that are withheld."""
+        is_tagged = "senses" in self.names or "sense" in self.names
+        # pandas saves its index under no name, and reads that back as `Unnamed: 0`.
+        others = [name for name in self._others if name and name not in used and "unnamed:" not in name]
+        withheld = [name for name in others if tells_the_tag(name, is_tagged)]
+        note = f"columns that may give the tag away were left out: {', '.join(withheld)}. To keep one, rename it."
+        return typed_columns(self.rows, [name for name in others if name not in withheld]), (note,) if withheld else ()
 
 
-@contextmanager
-def _naming(source: Source, rows: list[Row], done: Collection[object]) -> Iterator[None]:
-    """Blame a fault on the first row that is not done."""
-    try:
-        yield
-    except Malformed as fault:
-        raise WsdError(f"{source.path}, {rows[len(done)][0]}: the row {fault}") from None
+def _passages(table: _Table) -> Reading:
+    # `id` is for each occurrence that is found.
+    columns = [
+        tuple(("row_id" if name == "id" else name, cell) for name, cell in own)
+        for own in table.other_columns(_OF_TEXT)[0]
+    ]
+    documents = [name or None for name in table.read(as_name, "document")]
+    passages = map(Passage, map(composed, table.texts), count(1), table.tokens(), documents, columns, strict=False)
+    return Reading(passages=[passage for passage in passages if passage.text.strip()])
 
 
-def _other_columns(source: Source, rows: list[Row], used: set[str]) -> tuple[list[Columns], tuple[str, ...]]:
-    """Each row's other columns, and a note on those that are withheld."""
-    records = [row for _, row in rows]
-    names = names_in(records)
-    is_tagged = "senses" in names or "sense" in names
-    # pandas saves its index under no name, and reads that back as `Unnamed: 0`.
-    others = [name for name in names if name not in {"", *used, *source.text_columns} and "unnamed:" not in name]
-    withheld = [name for name in others if tells_the_tag(name, is_tagged)]
-    note = f"columns that may give the tag away were left out: {', '.join(withheld)}. To keep one, rename it."
-    return typed_columns(records, [name for name in others if name not in withheld]), (note,) if withheld else ()
-
-
-def _passages(source: Source, rows: list[Row]) -> list[Passage]:
-    for _, row in rows:
-        # `id` is for each occurrence that is found.
-        if "id" in row:
-            row.setdefault("row_id", row.pop("id"))
-    passages: list[Passage] = []
-    with _naming(source, rows, passages):
-        for (_, row), columns in zip(rows, _other_columns(source, rows, _OF_TEXT)[0], strict=True):
-            text, document = as_text(row.get("text")), as_name(row.get("document")) or None
-            passages.append(Passage(composed(text), len(passages) + 1, tagged_tokens(row, text), document, columns))
-    return [passage for passage in passages if passage.text.strip()]
-
-
-def _instance(row: dict[str, object], default_word: str | None, number: int, columns: Columns) -> Instance:
-    word, text, lemmas = as_name(row.get("word", default_word)), as_text(row.get("text")), _lemmas(row)
-    if not word:
-        raise Malformed("has no `word`. Name the target word in that column.")
-    if lemmas is None and not text.strip():
-        raise Malformed("has neither text nor lemmas. Fill it in, or remove it.")
-    tags = row.get("senses", row.get("sense"))
-    listed = as_list(tags)
-    senses = tuple(filter(None, [as_name(tags)]) if listed is None else dict.fromkeys(listed))
-    split = as_name(row.get("split")) or ("train" if senses else "test")
-    if split.lower() not in _SPLITS:
-        raise Malformed(f"has the split {split!r}. Use train, test or base.")
-    return Instance(
-        id=as_name(row.get("id")) or f"{key_word(word)}.{number}",
-        word=word,
-        text=composed(text),
-        split=_SPLITS[split.lower()],
-        senses=senses,
-        head=target_span(row, text),
-        document=as_name(row.get("document")) or None,
-        lemmas=lemmas,
-        tokens=tagged_tokens(row, text),
-        columns=columns,
-        weights=sense_weights(row, len(senses)),
+def _instances(table: _Table, default_word: str | None) -> Reading:
+    words = [word or default_word or "" for word in table.read(as_name, "word")]
+    table.require(words, "has no `word`. Name the target word in that column.")
+    lemmas = table.read(_lemmas, "lemmas")
+    if "lemmas" in table.names and {"text", "context"}.isdisjoint(table.names) and not any(table.texts):
+        # An empty cell leaves the text to the analyser. In a table without text, it is an empty context.
+        lemmas = [given or () for given in lemmas]
+    is_filled = [given is not None or text.strip() for given, text in zip(lemmas, table.texts, strict=True)]
+    table.require(is_filled, "has neither text nor lemmas. Fill it in, or remove it.")
+    senses = _divided(table, words, table.read(_senses, "senses", "sense"))
+    splits = table.read(_split, "split")
+    if any(splits):
+        table.require(splits, "has no split, but others do. Write train, test or base.")
+    numbers: dict[str, Iterator[int]] = defaultdict(partial(count, 1))
+    numbered = zip(table.read(as_name, "id"), words, map(next, map(numbers.__getitem__, words)), strict=True)
+    spans = table.cells("target_span")
+    if not {"target_start", "target_end"}.isdisjoint(table.names):
+        offsets = zip(table.read(as_name, "target_start"), table.read(as_name, "target_end"), strict=True)
+        spans = [f"{start}:{end}" if start or end else span for (start, end), span in zip(offsets, spans, strict=True)]
+    columns, notes = table.other_columns(_OF_INSTANCE)
+    instances = table.map(
+        Instance,
+        [name or f"{key_word(word)}.{number}" for name, word, number in numbered],
+        words,
+        map(composed, table.texts),
+        [split or ("train" if tags else "test") for split, tags in zip(splits, senses, strict=True)],
+        senses,
+        table.map(target_span, spans, table.texts),
+        [name or None for name in table.read(as_name, "document")],
+        lemmas,
+        table.tokens(),
+        columns,
+        table.map(sense_weights, table.cells("sense_weights"), senses),
     )
+    language = next(filter(None, table.read(as_name, "language")), "").lower() or None
+    return Reading(instances, table.place, all(splits), language, notes=notes)
 
 
-def _lemmas(row: dict[str, object]) -> tuple[str, ...] | None:
-    """An empty cell leaves the text to the analyser; in a table without text, it is an empty context."""
-    if "lemmas" not in row:
-        return None
-    listed = as_list(row["lemmas"])
-    if listed is not None:
-        return listed
-    return tuple(as_name(row["lemmas"]).split()) or (None if "text" in row else ())
+def _lemmas(cell: object) -> tuple[str, ...] | None:
+    listed = as_list(cell)
+    return tuple(as_name(cell).split()) or None if listed is None else listed
 
 
-def _divide_senses(instances: list[Instance], rows: list[Row]) -> None:
+def _senses(cell: object) -> tuple[str, ...]:
+    if (listed := as_list(cell)) is not None:
+        return tuple(dict.fromkeys(listed))
+    return (name,) if (name := as_name(cell)) else ()
+
+
+def _split(cell: object) -> Split | None:
+    if (name := as_name(cell).lower()) and name not in _SPLITS:
+        raise Malformed(f"has the split {as_name(cell)!r}. Use train, test or base.")
+    return _SPLITS.get(name)
+
+
+def _divided(table: _Table, words: list[str], senses: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
     """Under `senses`, `a b` is two where the word has `a` or `b` alone elsewhere; `river bank` is one name."""
-    known = {(instance.word, sense) for instance in instances for sense in instance.senses}
-    for index, (instance, (_, row)) in enumerate(zip(instances, rows, strict=True)):
-        if "senses" in row and " " in "".join(instance.senses) and as_list(row["senses"]) is None:
-            parts = instance.senses[0].split()
-            if any((instance.word, part) in known for part in parts):
-                instances[index] = instance._replace(senses=tuple(dict.fromkeys(parts)))
+    spaced = [index for index, tags in enumerate(senses) if tags and " " in tags[0]]
+    if spaced and "senses" in table.names:
+        known = {(word, tag) for word, tags in zip(words, senses, strict=True) for tag in tags}
+        for index in spaced:
+            parts = senses[index][0].split()
+            if as_list(table.rows[index]["senses"]) is None and any((words[index], part) in known for part in parts):
+                senses[index] = tuple(dict.fromkeys(parts))
+    return senses
 
 
 def as_frame(corpus: Corpus, lemmas: bool) -> DataFrame:

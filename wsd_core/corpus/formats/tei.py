@@ -65,9 +65,12 @@ def _tag(word: Element) -> str:
 
 def _columns(header: Element) -> Columns:
     said = {name: header.xpath(f"normalize-space(.//titleStmt/{name})") for name in ("title", "author")}
-    dates = (f"{date.get('when', '')} {date.text}" for path in _DATES for date in header.iterfind(path))
-    year = next(filter(None, map(re.compile(r"(?<!\d)\d{4}").search, dates)), None)
-    return attribute_columns(said | {"year": year[0] if year else ""})
+    for path in _DATES:
+        dates = " ".join(f"{date.get('when')} {date.text}" for date in header.iterfind(path))
+        # A header may list several editions.
+        if years := re.findall(r"(?<!\d)\d{4}(?!\d)", dates):
+            return attribute_columns(said | {"year": min(years)})
+    return attribute_columns(said)
 
 
 def _parsed(source: Source) -> Element:
