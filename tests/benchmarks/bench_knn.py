@@ -19,7 +19,7 @@ from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.supervised.neighbours import number_roots
 from wsd_core.systems.knn import KNN
 from wsd_core.text.analyser import analyse
-from wsd_core.text.lexicon import lemma_of, word_type
+from wsd_core.text.lexicon import lemma_of
 from wsd_core.text.spelling import tokenise
 from wsd_core.text.tags import PartOfSpeech
 
@@ -92,20 +92,20 @@ def from_text(name, words):
         our_answers(KNN, [word._replace(contexts=replace(word.contexts)) for word in words])
 
     def with_nothing_cached():
-        word_type.cache_clear()
         with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, WSD_CACHE=folder):
             as_in_a_new_process()
 
-    note, peer_seconds = agreement(words, peer()), seconds(peer)
+    note, peer_seconds = agreement(words, peer()), seconds(peer, repeats=5)
     for job, ours, remark in (
-        ("first run", with_nothing_cached, "ours also tags the text, and caches it for every system"),
+        ("first run", with_nothing_cached, "ours also caches its analysis"),
         ("later runs", as_in_a_new_process, "ours reads its analysis from the cache"),
     ):
         yield Comparison(
             f"k-NN on {name}, from text, {job}",
             "CountVectorizer and KNeighborsClassifier",
             peer_seconds,
-            seconds(ours),
+            seconds(ours, repeats=5),
+            goal=2,
             note=f"{remark}; {note}",
         )
 

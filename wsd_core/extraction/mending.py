@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from wsd_core.text.lexicon import dictionary, tagger
+from wsd_core.text.lexicon import dictionary, tag_of
 from wsd_core.text.spelling import folded
 from wsd_core.text.tokeniser import code_points
 
@@ -62,7 +62,7 @@ class Mender:
             return self._is_word(first) and self._is_word(second)
         is_english = self._language == "en" and min(len(first), len(second)) >= _SHORTEST_NOUN
         return is_english and all(
-            self._is_word(half) and tagger("en")(half.lower()) == "NN" for half in (first, second)
+            self._is_word(half) and tag_of(half.lower(), "en") == "NN" for half in (first, second)
         )
 
     def _is_word(self, word: str) -> bool:

@@ -10,7 +10,7 @@ from wsd_core.supervised.neighbours import (
     root_vectors,
     score_senses,
 )
-from wsd_core.systems.text_stages import TOKENS
+from wsd_core.systems.text_stages import UNTAGGED_TOKENS
 
 K = Parameter("k", 3, "the number of neighbours", low=1)
 TFIDF = Parameter("tfidf", False, "the choice of tf-idf over raw counts")
@@ -24,7 +24,7 @@ SECOND_ANSWER = Parameter(
 KNN = System(
     "knn",
     [
-        TOKENS,
+        UNTAGGED_TOKENS,
         Stage("roots", number_roots, ["tokens", "contexts"], scope="corpus"),
         Stage("vectors", root_vectors, ["tokens", "roots"], {"window": WINDOW, "tfidf": TFIDF}),
         Stage("examples", choose_examples, ["training"], {"u_as_sense": U_AS_SENSE}),

@@ -1,11 +1,15 @@
 """The stages with which most systems begin."""
 
+from functools import partial
+
 from wsd_core.stages import Parameter, Stage
 from wsd_core.text.analyser import analyse
 from wsd_core.text.content import content_words
 from wsd_core.text.tags import POS_LETTERS
 
 TOKENS = Stage("tokens", analyse, ["contexts"], scope="corpus")
+UNTAGGED_TOKENS = Stage("tokens", partial(analyse, tagged=False), ["contexts"], scope="corpus")
+"""Quicker, for a system that reads no part of speech."""
 
 
 def words_stage(pos: str = "n") -> Stage:

@@ -3,7 +3,9 @@
 All the target words of a call are analysed together, so that each spelling is looked up once, and they share one file.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -17,7 +19,7 @@ from wsd_core.cache import cached_arrays, digest
 from wsd_core.garbage import collector_paused
 from wsd_core.text.inflection import english_forms
 from wsd_core.text.languages import SEGMENTERS, analyser_signature, require_known, stop_words
-from wsd_core.text.lexicon import WordType, lemma_of, root_classes, word_type
+from wsd_core.text.lexicon import lemma_of, root_classes, word_types
 from wsd_core.text.segmenters import segment
 from wsd_core.text.spelling import folded, tokenise
 from wsd_core.text.tags import UNTAGGED, PartOfSpeech, lemma_and_pos
@@ -42,24 +44,28 @@ class WordContexts(Protocol):
     def digest(self) -> str: ...
 
 
-_in_memory: WeakKeyDictionary[WordContexts, Tokens] = WeakKeyDictionary()
+_in_memory: dict[bool, WeakKeyDictionary[WordContexts, Tokens]] = defaultdict(WeakKeyDictionary)
 
 
-def analyse(words: Sequence[WordContexts]) -> list[Tokens]:
-    """Tokenise, tag and lemmatise each word's contexts. No context's analysis depends on another."""
-    new = [contexts for contexts in words if contexts not in _in_memory]
-    _in_memory.update(zip(new, _by_word(new, _from_disk), strict=True))
-    return [_in_memory[contexts] for contexts in words]
+def analyse(words: Sequence[WordContexts], *, tagged: bool = True) -> list[Tokens]:
+    """Tokenise, tag and lemmatise each word's contexts. No context's analysis depends on another.
+
+    Unless `tagged`, no tagger is run, and a word's part of speech is unknown.
+    """
+
+    def from_disk(group: list[WordContexts]) -> _Arrays:
+        key = digest([one.digest for one in group], tagged, _source_digest(), analyser_signature(group[0].language))
+        return cached_arrays("tokens", key, lambda: _analysis(group, tagged))
+
+    kept = _in_memory[tagged]
+    new = [contexts for contexts in words if contexts not in kept]
+    kept.update(zip(new, _by_word(new, from_disk), strict=True))
+    return [kept[contexts] for contexts in words]
 
 
 def annotate(words: Sequence[WordContexts]) -> list[Tokens]:
     """As `analyse`, for text that will not come again: nothing is kept."""
     return _by_word(words, _analysis)
-
-
-def _from_disk(words: list[WordContexts]) -> _Arrays:
-    key = digest([contexts.digest for contexts in words], _source_digest(), analyser_signature(words[0].language))
-    return cached_arrays("tokens", key, lambda: _analysis(words))
 
 
 @cache
@@ -77,7 +83,8 @@ def _shares(words: list[WordContexts], arrays: _Arrays) -> Iterator[Tokens]:
     """Each word's part of an `_analysis`."""
     strings, offsets, entry = unpacked(arrays["strings"]), arrays["offsets"], arrays["entry"].astype(np.intp)
     columns = [arrays[name].take(entry) for name in ("form", "lemma", "tag", "pos")]
-    columns += [arrays[name] for name in ("is_content", "start", "end")]
+    start = arrays["start"].astype(np.int32)
+    columns += [arrays["is_content"], start, np.add(start, arrays["length"], dtype=np.int32, casting="unsafe")]
     vocabularies = [
         np.split(strings[arrays[f"{name}_strings"]], arrays[f"{name}_firsts"][1:]) for name in ("form", "lemma", "tag")
     ]
@@ -104,7 +111,7 @@ def _given_words(lists: list[tuple[str, ...] | None]) -> GivenWords | None:
     return GivenWords(is_given, offsets, *numbered([word for words in lists for word in words or ()]))
 
 
-def _analysis(words: list[WordContexts]) -> _Arrays:
+def _analysis(words: list[WordContexts], tagged: bool = True) -> _Arrays:
     """The tokens of words that share a language and a stop list.
 
     Each token points to an `entry`, which stands for one kind of token in one word's contexts. An entry's form,
@@ -112,26 +119,29 @@ def _analysis(words: list[WordContexts]) -> _Arrays:
     """
     language, given_stops = require_known(words[0].language), words[0].stopwords
     stops = stop_words(language) if given_stops is None else {folded(word, language) for word in given_stops}
-    offsets, heads, key, start, end, keys = cut([one for contexts in words for one in contexts.instances], language)
-    types = [word_type(language, key) if isinstance(key, str) else _given_type(language, key) for key in keys]
-    forms, lemmas, tags, pos, is_word = zip(*types, strict=True) if types else ((),) * 5
+    instances = [one for contexts in words for one in contexts.instances]
+    offsets, heads, key, start, end, spellings, given, bare = cut(instances, language)
+    forms, lemmas, tags, pos, is_word = word_types(language, spellings, given, tagged=tagged)
+    for place in bare:
+        forms[place] = lemmas[place] = (given[place][1] or "").lower()
+        tags[place], pos[place] = UNTAGGED, PartOfSpeech.UNKNOWN
     numbers, strings = numbered(forms + lemmas + tags)
     form, lemma, tag = numbers.reshape(3, -1)
-    is_stop = np.fromiter(map(stops.__contains__, strings), np.bool_)
+    is_stop = np.zeros(len(strings), np.bool_)
+    is_stop[_places(stops, strings)] = True
     is_content = np.array(is_word, np.bool_) & ~is_stop[form] & ~is_stop[lemma]
 
-    number_of = dict(zip(strings, range(len(strings)), strict=True))
     entry, entry_keys, owned = np.empty_like(key), [], []
-    scratch, n_entries = np.empty(len(keys), np.int32), 0
+    scratch, n_entries = np.empty(len(spellings), np.int32), 0
     for number, (contexts, (first, last)) in enumerate(zip(words, _rows(words), strict=True)):
         own = key[offsets[first] : offsets[last]]
         entry_keys.append(distinct := _distinct(own))
         scratch[distinct] = np.arange(n_entries, n_entries := n_entries + len(distinct))
         scratch.take(own, out=entry[offsets[first] : offsets[last]])
         target = _Target(contexts.word, language)
-        owned += [number * len(strings) + number_of[part] for part in target.parts if part in number_of]
+        owned += [number * len(strings) + place for place in _places(target.parts, strings)]
         if (heads[first:last] == NOT_MARKED).any():
-            own_types = [types[kind] for kind in distinct.tolist()]
+            own_types = [(forms[kind], lemmas[kind]) for kind in distinct.tolist()]
             target.find(
                 own_types, distinct.searchsorted(own), offsets[first : last + 1] - offsets[first], heads[first:last]
             )
@@ -143,8 +153,8 @@ def _analysis(words: list[WordContexts]) -> _Arrays:
         "offsets": offsets,
         "heads": heads,
         "entry": entry,
-        "start": start,
-        "end": end,
+        "start": _narrowed(start),
+        "length": _narrowed(end - start),
     }
     arrays["pos"], is_content = np.array(pos, np.int8)[entry_key], is_content[entry_key]
     for name, column in (("form", form), ("lemma", lemma), ("tag", tag)):
@@ -155,24 +165,24 @@ def _analysis(words: list[WordContexts]) -> _Arrays:
         if name != "tag":
             # The target's own words say nothing about its sense.
             is_content &= ~np.isin(used, owned, kind="sort")[places]
-    is_bare_lemma = np.array([not isinstance(key, str) and key[0] is None for key in keys], np.bool_)
-    arrays["is_content"] = (is_content | is_bare_lemma[entry_key]).take(entry)
+    arrays["is_content"] = (is_content | np.isin(entry_key, bare)).take(entry)
     arrays["is_content"][(offsets[:-1] + heads)[heads >= 0]] = False
     return arrays
+
+
+def _narrowed(values: Ints) -> Ints:
+    return values.astype(np.min_scalar_type(values.max(initial=0)))
+
+
+def _places(words: Iterable[str], strings: tuple[str, ...]) -> list[int]:
+    """Of those words that are among the sorted strings."""
+    return [place for word in words if strings[(place := bisect_left(strings, word)) : place + 1] == (word,)]
 
 
 def _distinct(values: Ints) -> Ints:
     """`np.unique`, which hashes, takes several times as long."""
     ordered = np.sort(values)
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
-
-
-def _given_type(language: str, key: tuple[str | None, str, str | None]) -> WordType:
-    spelling, tag, lemma = key
-    if spelling is not None:
-        return word_type(language, spelling, tag, lemma)
-    lowered = (lemma or "").lower()
-    return WordType(lowered, lowered, UNTAGGED, PartOfSpeech.UNKNOWN, is_word=True)
 
 
 class _Target:
@@ -187,8 +197,10 @@ class _Target:
             self._spellings = tokenise(lemma, language)
         self.parts = [folded(part, language) for part in self._spellings]
 
-    def find(self, types: list[WordType], kind: Ints, offsets: Ints, heads: Ints) -> None:
-        """Fill in the `heads` that are not marked with the target's first place, or -1. Token i is `types[kind[i]]`."""
+    def find(self, types: list[tuple[str, str]], kind: Ints, offsets: Ints, heads: Ints) -> None:
+        """Fill in the `heads` that are not marked with the target's first place, or -1. Token i's form and lemma are
+        `types[kind[i]]`.
+        """
         row = np.arange(len(heads)).repeat(np.diff(offsets))
         for fits in self._tests(types):
             places = np.flatnonzero((heads == NOT_MARKED)[row] & fits[0][kind])
@@ -201,15 +213,15 @@ class _Target:
                 break
         heads[heads == NOT_MARKED] = -1
 
-    def _tests(self, types: list[WordType]) -> Iterator[list[Flags]]:
+    def _tests(self, types: list[tuple[str, str]]) -> Iterator[list[Flags]]:
         """Which types may be each of its words: by their lemmas, or else as irregular forms, or else by their roots."""
         language, parts = self._language, self.parts
         if not parts:
             return
         names = ({part, lemma_of(spelling, language)} for part, spelling in zip(parts, self._spellings, strict=True))
-        yield [np.array([t.form in own or t.lemma in own for t in types], np.bool_) for own in names]
+        yield [np.array([form in own or lemma in own for form, lemma in types], np.bool_) for own in names]
         if language == "en":
             forms = (english_forms(part, self._letter) for part in parts)
-            yield [np.array([t.form in own for t in types], np.bool_) for own in forms]
-        roots = np.array(root_classes([t.form for t in types], language), dtype=object)
+            yield [np.array([form in own for form, _ in types], np.bool_) for own in forms]
+        roots = np.array(root_classes([form for form, _ in types], language), dtype=object)
         yield [roots == root for root in root_classes(parts, language)]

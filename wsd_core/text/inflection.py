@@ -7,11 +7,11 @@ another word, and counts only where it has the right part of speech.
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import islice, product
 
 from wsd_core.text.languages import stop_words
-from wsd_core.text.lexicon import dictionary, tagger
+from wsd_core.text.lexicon import dictionary, tag_of
 from wsd_core.text.spelling import folded
 from wsd_core.text.tags import POS_LETTERS, PartOfSpeech, lemma_and_pos, part_of_speech
 
@@ -107,7 +107,7 @@ def named_word(word: str, language: str) -> tuple[str, str | None]:
     lemma, letter = lemma_and_pos(word)
     if letter and word[-2] == "-":
         fitting = _NOUN | _VERB if letter in "nv" else {POS_LETTERS[letter]}
-        if language != "en" or part_of_speech(tagger("en")(lemma.lower())) not in fitting:
+        if language != "en" or part_of_speech(tag_of(lemma.lower(), "en")) not in fitting:
             return word, None
     return lemma, letter
 
@@ -179,7 +179,7 @@ def _german(word: str, letter: str | None, entries: list[tuple[str, str]], liter
 
 
 def _english(word: str, letter: str | None, entries: list[tuple[str, str]], literal: bool) -> Forms:
-    tag, lemma_of = tagger("en"), dictionary("en")
+    tag, lemma_of = partial(tag_of, language="en"), dictionary("en")
     pos = POS_LETTERS[letter] if letter else part_of_speech(tag(word))
     listed = {form.lower() for form, _ in entries if form.replace("-", "").isalpha() and len(form) > 1}
     if letter == "n":

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import cache
 
 # `\w` leaves out combining marks, without which Hindi words and decomposed accents fall apart.
@@ -9,6 +10,8 @@ _MARKS = "".join(chr(code) for code in range(0x300, 0x2100) if unicodedata.categ
 _INVISIBLE = "\N{SOFT HYPHEN}\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 LETTER = rf"[\w{_MARKS}{_INVISIBLE}]"
 """A pattern for one character of a word."""
+JOINERS = "-'’"
+"""The only other characters that a token of several may hold."""
 
 _SAME = str.maketrans({"’": "'", "\N{SOFT HYPHEN}": None})
 _SAME_IN = {
@@ -30,9 +33,13 @@ def folded(word: str, language: str) -> str:
     return (word.replace("I", "ı").replace("İ", "i") if language == "tr" else word).lower()
 
 
+def all_folded(words: Iterable[str], language: str) -> list[str]:
+    return [word.lower() if word.isascii() and language != "tr" else folded(word, language) for word in words]
+
+
 @cache
-def _token(language: str) -> re.Pattern[str]:
-    inner = "-'’" if language == "uk" else "-"
+def token_pattern(language: str) -> re.Pattern[str]:
+    inner = JOINERS if language == "uk" else "-"
     word = rf"{LETTER}+(?:[{inner}]{LETTER}+)*"
     if language == "en":
         word = rf"{word}(?:['’][tT]\b)?|['’](?i:s|re|ve|ll|d|m)\b"
@@ -41,4 +48,4 @@ def _token(language: str) -> re.Pattern[str]:
 
 def tokenise(text: str, language: str) -> list[str]:
     """Every character but a space is in one token. An underscore is a space."""
-    return _token(language).findall(text.replace("_", " "))
+    return token_pattern(language).findall(text.replace("_", " "))

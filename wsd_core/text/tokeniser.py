@@ -1,27 +1,30 @@
 """Cutting many contexts into tokens at once.
 
-No token holds a space, so only the distinct stretches between spaces go through the pattern of `tokenise`.
+The tokens are those of `tokenise`, but only words with a hyphen or an apostrophe go through its pattern.
 """
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
-from typing import NamedTuple, Protocol
+from collections.abc import Iterable, Sequence
+from itertools import count, pairwise
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from wsd_core.arrays import Ints
 from wsd_core.text.languages import SEGMENTERS
 from wsd_core.text.segmenters import segment
-from wsd_core.text.spelling import tokenise
+from wsd_core.text.spelling import JOINERS, LETTER, token_pattern
 from wsd_core.text.tags import TaggedToken
 
 type Key = str | tuple[str | None, str, str | None]
 """A token's spelling, or its spelling, tag and lemma where those were given. A bare lemma has no spelling."""
 
 NOT_MARKED = -2
-_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
-_CONTEXTS_AT_ONCE = 256
+_CHARACTERS_AT_ONCE = 1 << 16
+_SPACE, _MARK, _LETTER, _JOINER, _UNSEEN = range(5)
+_kinds = np.full(0x110000, _UNSEEN, np.uint8)
+"""Per code point, filled in as they are met."""
 
 
 class Context(Protocol):
@@ -46,7 +49,12 @@ class Cut(NamedTuple):
     key: Ints
     start: Ints
     end: Ints
-    keys: list[Key]
+    spellings: list[str]
+    """Per key."""
+    given: dict[int, tuple[str, str | None]]
+    """The tag and the lemma of each key that came with them."""
+    bare: list[int]
+    """The keys that are lemmas without a text."""
 
 
 def code_points(text: str) -> Ints:
@@ -87,8 +95,21 @@ def cut(contexts: Sequence[Context], language: str) -> Cut:
         places = _ranges(firsts[1::3], firsts[2::3] - firsts[1::3])
         keys, start[places], end[places] = zip(*known, strict=True)
         key[places] = ints(map(numbers.__getitem__, keys))
+    own_keys = {numbers[own]: own for own in {own for own, _, _ in known} if not isinstance(own, str)}
+    spellings: list[Any] = list(numbers)
+    for number, (spelling, _, _) in own_keys.items():
+        spellings[number] = spelling or ""
     offsets, marked = firsts[::3], ints(heads)
-    return Cut(offsets, np.where(marked < 0, marked, marked + firsts[1::3] - offsets[:-1]), key, start, end, [*numbers])
+    return Cut(
+        offsets,
+        np.where(marked < 0, marked, marked + firsts[1::3] - offsets[:-1]),
+        key,
+        start,
+        end,
+        spellings,
+        given={number: own[1:] for number, own in own_keys.items()},
+        bare=[number for number, own in own_keys.items() if own[0] is None],
+    )
 
 
 def _own_tokens(context: Context, language: str) -> list[tuple[Key, int, int]] | None:
@@ -104,33 +125,60 @@ def _own_tokens(context: Context, language: str) -> list[tuple[Key, int, int]] |
 
 def _tokens_of(parts: list[str], shifts: Ints, language: str, numbers: dict[Key, int]) -> tuple[Ints, Ints, Ints, Ints]:
     """Where each part's tokens begin, and per token its number and its span, which is moved by its part's shift."""
-    stretches: dict[str, int] = defaultdict(count().__next__)
-    batches = zip((ints([]),) * 3, *_stretches(parts, shifts, stretches), strict=True)
-    sizes, stretch, origin = map(np.concatenate, batches)
+    import pyarrow as pa
 
-    # The distinct stretches' tokens, end to end.
-    spellings = tokenise(" ".join(stretches), language)
-    key, lengths = ints(map(numbers.__getitem__, spellings)), ints(map(len, spellings))
-    bounds = _sums(lengths)
-    first = bounds.searchsorted(_sums(ints(map(len, stretches)))).astype(np.int32)
-    inside = bounds[:-1] - bounds[first[:-1]].repeat(np.diff(first))
+    origins = np.cumsum([0, *(len(part) + 1 for part in parts)])
+    firsts = np.unique(origins[:-1] // _CHARACTERS_AT_ONCE, return_index=True)[1].tolist()
+    chunks, sizes, starts = [], [ints([])], [ints([])]
+    for first, last in pairwise([*firsts, len(parts)]):
+        text = " ".join(["", *parts[first:last], ""]).replace("_", " ")
+        codes = code_points(text)
+        places = _token_starts(text, codes, language)
+        bounds = np.append(places, len(codes)).astype(np.int32) * codes.itemsize
+        chunks.append(
+            pa.Array.from_buffers(pa.binary(), len(places), [None, pa.py_buffer(bounds), pa.py_buffer(codes)])
+        )
+        own = origins[first : last + 1] - origins[first] + 1
+        sizes.append(np.diff(places.searchsorted(own)))
+        starts.append((places + (shifts[first:last] - own[:-1]).repeat(sizes[-1])).astype(np.int32))
+    start = np.concatenate(starts)
+    if not len(start):
+        return _sums(np.concatenate(sizes)), start, start, start
 
-    counts = np.diff(first).take(stretch)
-    token = _ranges(first.take(stretch), counts)
-    start = origin.repeat(counts) + inside.take(token)
-    return _sums(counts)[_sums(sizes)], key.take(token), start, start + lengths.take(token)
+    # Arrow numbers the tokens where they lie, each with the spaces after it, so only the distinct ones become strings.
+    encoded = pa.chunked_array(chunks).dictionary_encode().combine_chunks()
+    _, ends, data = encoded.dictionary.buffers()
+    bounds = np.frombuffer(ends, np.int32, len(encoded.dictionary) + 1) // 4
+    spaced = np.insert(np.frombuffer(data, np.uint32, bounds[-1]), bounds[1:], ord(" "))
+    distinct = str(spaced.data, "utf-32-le", "surrogatepass").split()
+    token = encoded.indices.to_numpy().astype(np.intp)
+    key, length = ints(map(numbers.__getitem__, distinct)), ints(map(len, distinct))
+    return _sums(np.concatenate(sizes)), key.take(token), start, start + length.take(token)
 
 
-def _stretches(parts: list[str], shifts: Ints, numbers: dict[str, int]) -> Iterator[tuple[Ints, Ints, Ints]]:
-    """Per part, how many stretches it has; per stretch, its number and its start. In batches, to bound memory."""
-    for first in range(0, len(parts), 3 * _CONTEXTS_AT_ONCE):
-        batch = slice(first, first + 3 * _CONTEXTS_AT_ONCE)
-        text = " ".join(["", *parts[batch]]).replace("_", " ")
-        is_space = _IS_SPACE.take(code_points(text), mode="clip")
-        starts = np.flatnonzero(is_space[:-1] > is_space[1:]).astype(np.int32)
-        origins = _sums(ints(map(len, parts[batch])) + 1)
-        sizes = np.diff(starts.searchsorted(origins)).astype(np.int32)
-        yield sizes, ints(map(numbers.__getitem__, text.split())), starts + (shifts[batch] - origins[:-1]).repeat(sizes)
+def _token_starts(text: str, codes: Ints, language: str) -> Ints:
+    """Of a text that begins with a space."""
+    kinds = _kinds.take(codes)
+    if kinds.max() == _UNSEEN:
+        for code in np.unique(codes[kinds == _UNSEEN]).tolist():
+            _kinds[code] = _kind(chr(code))
+        kinds = _kinds.take(codes)
+    is_start, is_in_word = kinds != _SPACE, kinds >= _LETTER
+    is_start[1:] &= ~(is_in_word[1:] & is_in_word[:-1])
+    starts = np.append(np.flatnonzero(is_start), len(text))
+    joined = np.flatnonzero(np.bincount(starts.searchsorted(np.flatnonzero(kinds == _JOINER), "right")))
+    spans, find = (
+        zip(starts[joined - 1].tolist(), starts[joined].tolist(), strict=True),
+        token_pattern(language).finditer,
+    )
+    is_start[[token.start() for start, end in spans for token in find(text, start, end)]] = True
+    return np.flatnonzero(is_start)
+
+
+def _kind(character: str) -> int:
+    if re.match(LETTER, character):
+        return _LETTER
+    return _JOINER if character in JOINERS else _SPACE if character.isspace() else _MARK
 
 
 def _sums(sizes: Ints) -> Ints:

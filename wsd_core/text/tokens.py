@@ -1,6 +1,7 @@
 """Analysed text as flat arrays: all of one target word's contexts, end to end."""
 
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
@@ -61,9 +62,13 @@ class ContentWords(NamedTuple):
 
 def numbered(strings: Sequence[str]) -> tuple[Ints, tuple[str, ...]]:
     """Each string's place among the distinct strings, and those strings in code-point order."""
-    distinct = tuple(sorted(set(strings)))
-    places = dict(zip(distinct, count()))
-    return np.fromiter(map(places.__getitem__, strings), np.int32), distinct
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    found = np.fromiter(map(numbers.__getitem__, strings), np.intp, len(strings))
+    distinct = list(numbers)
+    order = sorted(numbers.values(), key=distinct.__getitem__)
+    places = np.empty(len(order), np.int32)
+    places[order] = np.arange(len(order))
+    return places[found], tuple(map(distinct.__getitem__, order))
 
 
 def packed(strings: Sequence[str]) -> Array:
@@ -73,4 +78,4 @@ def packed(strings: Sequence[str]) -> Array:
 
 def unpacked(data: Array) -> Array:
     """The strings that were `packed`, as an array of objects."""
-    return np.array(json.loads(data.tobytes()), dtype=object)
+    return np.fromiter(json.loads(data.tobytes()), object)

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from wsd_core.text.lexicon import tagger
+from wsd_core.text.lexicon import tag_of
 from wsd_core.text.tags import PartOfSpeech, part_of_speech
 
 type Uses = frozenset[PartOfSpeech]
@@ -76,7 +76,7 @@ def _german(text: str, start: int, end: int) -> Uses:
 
 @lru_cache(maxsize=2**16)
 def _tag(word: str) -> str:
-    return tagger("en")(word.lower().replace("’", "'"))
+    return tag_of(word.lower().replace("’", "'"), "en")
 
 
 @lru_cache(maxsize=2**16)

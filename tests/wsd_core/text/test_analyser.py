@@ -14,7 +14,7 @@ from wsd_core.text.analyser import analyse
 from wsd_core.text.analyser import annotate as annotate_all
 from wsd_core.text.content import content_words
 from wsd_core.text.languages import former_stop_words
-from wsd_core.text.lexicon import tagger
+from wsd_core.text.lexicon import tag_of
 from wsd_core.text.spelling import tokenise
 from wsd_core.text.tags import TaggedToken
 
@@ -132,13 +132,14 @@ def test_marks_stay_in_their_word():
     assert tokenise("हिन्दी भाषा।", "hi") == ["हिन्दी", "भाषा", "।"]
 
 
-@given(st.lists(st.text() | st.text("bank river's_-. \n"), max_size=4))
+@given(st.lists(st.text() | st.text("bank river's’t_-. \n"), max_size=4))
 def test_no_context_depends_on_another_and_spans_cover_the_text(texts):
     assert content(*texts, pos="nvar") == [content(text, pos="nvar")[0] for text in texts]
     tokens = annotate(contexts(*texts))
     for text, first, last in zip(texts, tokens.offsets[:-1], tokens.offsets[1:], strict=True):
         spans = zip(tokens.start[first:last], tokens.end[first:last], strict=True)
-        assert "".join(text[start:end] for start, end in spans) == "".join(text.replace("_", " ").split())
+        assert [text[start:end] for start, end in spans] == tokenise(text, "en")
+        assert "".join(tokenise(text, "en")) == "".join(text.replace("_", " ").split())
 
 
 def test_the_cache_gives_back_the_same_and_follows_the_content():
@@ -178,4 +179,4 @@ def test_files_read_without_their_packages_agree_with_the_public_interfaces():
     assert former_stop_words("en") == ENGLISH_STOP_WORDS
     words = {word for instance in load_corpus("sample-tune").instances for word in tokenise(instance.text, "en")}
     words = sorted(word for word in words if not word.endswith("n't"))
-    assert [tagger("en")(word) for word in words] == [parser.find_tags([word])[0][1] for word in words]
+    assert [tag_of(word, "en") for word in words] == [parser.find_tags([word])[0][1] for word in words]
