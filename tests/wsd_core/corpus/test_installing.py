@@ -1,6 +1,7 @@
 import gzip
 import io
 import shutil
+import sys
 import threading
 import zipfile
 from functools import partial
@@ -93,10 +94,12 @@ def test_a_failed_download_leaves_nothing(mirror, tmp_path, damage, message):
     assert files_under(tmp_path / "data") == set()
 
 
-def test_a_download_is_tried_again(tiny, mirror, write, monkeypatch):
+def test_a_download_shows_its_progress_and_is_tried_again(tiny, mirror, write, monkeypatch, capsys):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setattr(installing, "RETRIES", 1)
     busy = write("mirror/once.busy", "")
     assert files_under(fetch(["tiny"])[0]) == set(tiny) and not busy.exists()
+    assert "a.train:   0%" in capsys.readouterr().err
 
 
 def test_import_replaces_neither_a_foreign_file_nor_its_input(tiny, write, tmp_path):

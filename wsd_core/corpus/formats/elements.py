@@ -67,7 +67,7 @@ class _Paragraph:
     def add(self, text: str | None, line: int) -> None:
         if not text:
             return
-        spaced = _SPACES.sub(" ", unicodedata.normalize("NFC", text))
+        spaced = " " if text.isspace() else _SPACES.sub(" ", unicodedata.normalize("NFC", text))
         if self._is_joined or self.text[-1:] in ("", " "):
             spaced = spaced.lstrip()
         if spaced:
@@ -84,20 +84,21 @@ class _Paragraph:
             self.add(" ", self.line)
 
     def add_token(self, element: Element, analyses: Sequence[tuple[str, str | None]], line: int) -> None:
-        written, join = "".join(element.itertext()), element.get("join")
-        form = " ".join(written.split()) if not len(element) else "".join(written.split())
+        written, join = "".join(element.itertext()) if len(element) else element.text or "", element.get("join")
+        form = unicodedata.normalize("NFC", ("" if len(element) else " ").join(written.split()))
         edges = self.text[-1:] + form[:1]
         if join in ("left", "both"):
             self.text = self.text.rstrip()
         elif len(edges) == 2 and edges.isalnum() and max(edges) < _FIRST_IDEOGRAPH and not self._is_joined:
             self.text += " "
-        start = len(self.text)
-        self.add(form, line)
         if form:
+            start, self.line = len(self.text), self.line or line
+            self.text += form
             self.tokens += [TaggedToken(start, len(self.text), tag, lemma) for tag, lemma in analyses]
         self._is_joined = join in ("right", "both")
         # The British National Corpus keeps the space after a word inside its element.
-        self.add(" " * written[-1:].isspace(), line)
+        if written[-1:].isspace():
+            self.add(" ", line)
 
     def finished(self) -> Iterator[Passage]:
         if text := self.text.rstrip():

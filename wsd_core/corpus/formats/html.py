@@ -72,7 +72,9 @@ def _passages(source: Source) -> Iterator[Passage]:
 
 def _recognise(source: Source) -> bool:
     is_declared = source.start[:14].lower() == "<!doctype html"
-    return source.is_named(".html", ".htm", ".xhtml") or is_declared or _START.match(source.markup) is not None
+    # Markdown may start with a little HTML.
+    is_tagged = not source.is_named(".md", ".markdown") and _START.match(source.markup) is not None
+    return source.is_named(".html", ".htm", ".xhtml") or is_declared or is_tagged
 
 
 FORMAT = Format("HTML", _recognise, lambda source: Reading(passages=_passages(source)), holds="text")

@@ -89,7 +89,8 @@ def _parsed(source: Source) -> Element:
             f"{source.path}, line {error.lineno}: is not well-formed XML ({problem}). Mend it there."
         ) from None
     for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2]
+        if "}" in (name := element.tag):
+            element.tag = name.rpartition("}")[2]
     return root
 
 

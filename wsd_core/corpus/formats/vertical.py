@@ -37,7 +37,7 @@ def _recognise(source: Source) -> bool:
     if (first := _STRUCTURE.match(source.markup.partition("\n")[0])) and first[2] in ("doc", "DOC") and first[3]:
         return True
     rows = _sample(source)
-    tokens = [row for row in rows if all(" " not in field and "<w" not in field for field in row[:3])]
+    tokens = [row for row in rows if " " not in "".join(row[:3])]
     if not rows or len(tokens) < 0.9 * len(rows) or any(row[0].startswith("<") and ">" in row[0] for row in rows):
         return False
     _, tag, _ = _places(tokens)

@@ -10,9 +10,10 @@ from wsd_core.corpus.formats.reading import Format, Passage, Reading, Source
 from wsd_core.corpus.formats.sentences import LONGEST_PARAGRAPH, SENTENCE_ENDS, Sentence, Token, as_passage
 from wsd_core.text.tags import pos_letter
 
+_MARKS = "/_|"
 _SHAPES = [
     re.compile(rf"(?P<form>.+)[{mark}](?P<tag>[^\d{mark}][^{mark}]{{0,20}}){lemma}")
-    for mark in "/_|"
+    for mark in _MARKS
     for lemma in (rf"[{mark}](?P<lemma>[^{mark}]+)", "(?P<lemma>)")
 ]
 # The Penn Treebank puts brackets around phrases, and a row of = between paragraphs.
@@ -21,6 +22,8 @@ _NO_TOKEN = re.compile(r"[\[\]]|=+")
 
 def _shape(source: Source) -> re.Pattern[str] | None:
     """How nearly all of the first words are tagged, if they are."""
+    if sum(map(source.start[:500].count, _MARKS)) < len(source.start[:500].split()) / 4:
+        return None
     words = [word for word in source.start[:20_000].split() if not _NO_TOKEN.fullmatch(word)][:300]
     for shape in _SHAPES:
         tags = [token["tag"] for token in map(shape.fullmatch, words) if token]
