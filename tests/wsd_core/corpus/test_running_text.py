@@ -236,6 +236,7 @@ def test_what_is_not_prose_is_refused_with_the_reason(write, name, content, reas
         '"Bank," she said.\n',
         "1\tThe bank is shut.\n2\tSo it is.\n",
         "Bank\n",
+        "<i>The Bank</i>, a novel.\n",
         "He paid\tat\tthe bank.\n",
         "".join(f"我吃了{'大' * n}苹果\n" for n in range(20)) * 2,
         "",

@@ -32,7 +32,7 @@ def _objection(source: Source) -> str | None:
     if reason := next((reason for pattern, reason in _STARTS.items() if re.match(pattern, start)), None):
         return reason
     root = _ELEMENT.match(source.markup)
-    if start.startswith("<?xml") or (root and (source.is_named(".xml") or f"</{root[1]}>" in source.markup)):
+    if start.startswith("<?xml") or (root and (source.is_named(".xml") or "xmlns" in root[0])):
         named = f", whose first element is <{root[1]}>" if root else ""
         return f"is XML of an unknown kind{named}. Convert it to TEI or to plain text."
     lines = [line.strip() for line in start.split("\n")[:500] if line.strip()]
