@@ -2,7 +2,7 @@ GRID ?= p1800
 TRIALS ?= 300
 BIN := .venv/bin
 INSTALL := sh scripts/install
-EXTRAS := contextual graphs languages reports spacy
+EXTRAS := cluster contextual graphs languages reports spacy
 
 .PHONY: sweep search dashboard paper leaderboard data test lint bench $(EXTRAS)
 

@@ -1,3 +1,4 @@
+from sweep.contract import check_system as check_system
 from sweep.dashboard.server import serve_dashboard as serve_dashboard
 from sweep.engine.plan import run_setting as run_setting
 from sweep.evaluation import Evaluation as Evaluation
@@ -41,3 +42,5 @@ from wsd_core.stages import System as System
 from wsd_core.systems.text_stages import TOKENS as TOKENS
 from wsd_core.systems.text_stages import words_stage as words_stage
 from wsd_core.weights import Weights as Weights
+
+def _claim_sweep() -> None: ...

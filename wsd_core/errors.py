@@ -19,11 +19,13 @@ def alternatives(name: str, known: Iterable[str]) -> str:
     return f"{guess}The choices are: {', '.join(choices) or 'none'}."
 
 
-def describe(error: Exception) -> str:
+def describe(error: BaseException) -> str:
+    """In one line, with the place where it was raised."""
     if isinstance(error, WsdError):
         return str(error)
     frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
+    said = f"it called sys.exit({error})" if isinstance(error, SystemExit) else f"{type(error).__name__}: {error}"
+    return f"{said} ({Path(frame.filename).name}, line {frame.lineno})"
 
 
 @contextmanager

@@ -13,9 +13,9 @@ def kernel[**P, R](function: Callable[P, R]) -> Callable[P, R]:
 
     @cache
     def compiled() -> Callable[P, R]:
-        import numba
+        from wsd_core.machine_code import compile_cached
 
-        return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+        return compile_cached(function)
 
     @wraps(function)
     def run(*args: P.args, **kwargs: P.kwargs) -> R:

@@ -2,77 +2,134 @@
 
 import inspect
 import math
+from ast import literal_eval
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import astuple, dataclass, field
-from functools import cached_property
-from numbers import Real
+from dataclasses import astuple, dataclass, field, replace
+from functools import cached_property, partial
+from types import FunctionType
 from typing import Any, Literal
 
 import numpy as np
 
 from wsd_core.errors import WsdError, alternatives
 
-Value = bool | int | float | str
-Setting = dict[str, Value]
+type Value = bool | int | float | str | tuple[Value, ...] | None
+type Setting = dict[str, Value]
 
 GIVEN = ("contexts", "training")
 """What any stage may name as an input, besides earlier stages: a word's `Contexts` and `Training`."""
 
 
+def as_value(given: object) -> Value:
+    """`given` in Python's own types, with tuples for lists. TypeError if no table could hold it."""
+    if isinstance(given, np.generic | np.ndarray):
+        given = given.tolist()
+    if isinstance(given, list | tuple):
+        return tuple(map(as_value, given))
+    if given is None or type(given) in (bool, int, float, str):
+        return given  # type: ignore[return-value]
+    raise TypeError(type(given).__name__)
+
+
+def value_text(value: Value) -> str:
+    """As Python writes it, but text has no quotes unless it would be read as something else."""
+    return value if isinstance(value, str) and parse_value(value) == value else repr(value)
+
+
+def parse_value(text: str) -> Value:
+    """The reverse of `value_text`."""
+    try:
+        return as_value(literal_eval(text))
+    except ValueError, SyntaxError, TypeError:
+        return math.inf if text == "inf" else text
+
+
 @dataclass(frozen=True)
 class Parameter:
-    """Something that users set or sweep. Its type is that of its default."""
+    """Something that users set or sweep.
+
+    Args:
+        name: What experiments and tables call it.
+        default: Its value unless another is given. Other values must have the same type, unless it is None or a tuple.
+        meaning: A noun phrase for messages, such as "the greatest edge weight".
+        low: The least that a number may be.
+        high: The most that a number may be.
+        choices: The only values allowed, which may be of several types.
+        letters: For text that is a set of options: the letters that stand for them.
+        any_type: Whether it takes None, tuples and values of any plain type, whatever its default.
+
+    >>> Parameter("k", 4, low=1).checked(3.0, "The setting")
+    3
+    """
 
     name: str
     default: Value
     meaning: str = ""
-    """A noun phrase, such as "the greatest edge weight"."""
     low: float = -math.inf
     high: float = math.inf
     choices: tuple[Value, ...] = ()
     letters: str = ""
-    """For text that is a set of options, each a letter."""
+    any_type: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        """Whether its values may differ in type."""
+        kinds = {type(value) for value in (self.default, *self.choices)}
+        return self.any_type or len(kinds) > 1 or kinds.isdisjoint((bool, int, float, str))
 
     def checked(self, value: object, where: str) -> Value:
         """`value` in this parameter's type, or an error that starts with `where`."""
-        typed = self._typed(value.item() if isinstance(value, np.generic) else value)
-        if typed is None:
-            rule = {bool: "true or false", int: "a whole number", float: "a number"}.get(type(self.default), "text")
-        elif self.choices and typed not in self.choices:
-            rule = f"one of {', '.join(map(str, self.choices))}"
-        elif self.letters and not set() < set(str(typed)) <= set(self.letters):
-            rule = f"letters of {self.letters}"
-        elif not isinstance(typed, str) and not self.low <= typed <= self.high:
-            bounds = (("at least", self.low), ("at most", self.high))
-            rule = " and ".join(f"{words} {bound:g}" for words, bound in bounds if math.isfinite(bound))
+        try:
+            typed = self._typed(as_value(value))
+        except TypeError:
+            rules = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+            rule = "a number, text, true, false, None or a tuple" if self.is_open else rules[type(self.default)]
         else:
-            return typed
+            if not (rule := self._broken_rule(typed)):
+                return typed
         raise WsdError(f"{where} has {value!r}, but {self.meaning or self.name} must be {rule}.")
 
-    def parsed(self, text: str) -> object:
+    def parsed(self, text: str) -> Value:
         """A value as it is typed on a command line, ready to be checked."""
-        if isinstance(self.default, str):
+        if isinstance(self.default, str) and not self.is_open:
             return text
-        try:
-            return float(text) if not text.isdecimal() else int(text)
-        except ValueError:
-            return {"true": True, "false": False}.get(text.lower(), text)
+        return {"true": True, "false": False}.get(text.lower(), parse_value(text))
 
-    def _typed(self, value: object) -> Value | None:
+    def _typed(self, value: Value) -> Value:
         kind = type(self.default)
-        if kind in (bool, str) or isinstance(value, bool) or not isinstance(value, Real):
-            return value if type(value) is kind else None  # type: ignore[return-value]
-        number = float(value)
-        if kind is float:
-            return number if math.isfinite(number) else None
-        return int(value) if number.is_integer() and abs(number) < 2**63 else None  # type: ignore[call-overload]
+        if isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value):
+            if kind is float:
+                return float(value)
+            if kind is int and value == int(value) and abs(value) < 2**63:
+                return int(value)
+        if self.is_open and value == value:
+            # TOML has no None.
+            return None if value == "None" else value
+        if type(value) is kind and kind in (bool, str):
+            return value
+        raise TypeError(value)
+
+    def _broken_rule(self, value: Value) -> str:
+        if self.choices and value not in self.choices:
+            return f"one of {', '.join(map(str, self.choices))}"
+        if self.letters and not set() < set(str(value)) <= set(self.letters):
+            return f"letters of {self.letters}"
+        if isinstance(value, int | float) and not self.low <= value <= self.high:
+            bounds = (("at least", self.low), ("at most", self.high))
+            return " and ".join(f"{words} {bound:g}" for words, bound in bounds if math.isfinite(bound))
+        return ""
 
 
 @dataclass(frozen=True)
 class Stage:
-    """A pure function of the outputs that it names, passed in order, and of its parameters, by keyword.
+    """One step of a system: a pure function of the outputs that it names, and of its parameters.
 
-    `scope` says how much one call does:
+    Args:
+        name: What later stages call its output.
+        function: It takes the inputs in order, and the parameters by keyword.
+        inputs: Earlier stages, or `contexts` and `training`.
+        parameters: By the name of the function's argument.
+        scope: How much one call does, as below.
 
     - `setting`: one word and one setting.
     - `siblings`: one word and all the settings that share its inputs. Each parameter arrives as an array,
@@ -87,6 +144,19 @@ class Stage:
     inputs: Sequence[str]
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     scope: Literal["setting", "siblings", "corpus"] = "setting"
+
+    @property
+    def is_built_in(self) -> bool:
+        """Whether all its code is ours. What other stages return is checked, and what they read is noted."""
+        return _is_ours(self.function)
+
+
+def _is_ours(function: object) -> bool:
+    if isinstance(function, partial):
+        return all(map(_is_ours, filter(callable, (function.func, *function.args, *function.keywords.values()))))
+    # A user's decorator claims the module of the function that it wraps.
+    home = function.__globals__.get("__name__", "") if isinstance(function, FunctionType) else ""
+    return home.startswith("wsd_core.") and (not hasattr(function, "__wrapped__") or _is_ours(function.__wrapped__))
 
 
 @dataclass(frozen=True)
@@ -121,7 +191,18 @@ class Display:
 
 @dataclass(frozen=True)
 class System:
-    """Stages in the order they run. Three names have a meaning:
+    """A method of inducing or tagging senses, as a list of stages.
+
+    Args:
+        name: What results call it.
+        stages: In the order in which they run.
+        figures: Stages whose output is a number to report per word. `hubs`, the number of clusters, always is.
+        libraries: Distributions whose versions its results depend on, beyond those that every system uses.
+        model: What it leaves behind to tag new text.
+        display: What helps people to read its senses.
+        provenance: Given a setting and a language, what else its results depend on, such as a model's revision.
+
+    Three names of stages have a meaning:
 
     - `answers`, which every system has: `Weights` over `training.senses`, a row per test context.
     - `clusters`, for a system that induces senses: `Weights` over them, a row per context.
@@ -131,13 +212,10 @@ class System:
     name: str
     stages: Sequence[Stage]
     figures: Sequence[str] = ()
-    """Stages whose output is a number to report per word. `hubs`, the number of clusters, always is."""
     libraries: Sequence[str] = ()
-    """Distributions whose versions its results depend on, beyond those that every system uses."""
     model: Model | None = None
     display: Display = Display()
     provenance: Callable[[Setting, str], Mapping[str, str]] | None = None
-    """For a setting and a language: what else its results depend on, such as a pretrained model's revision."""
 
     def __post_init__(self) -> None:
         known, known_to_corpus = list(GIVEN), ["contexts"]
@@ -172,6 +250,22 @@ class System:
     @property
     def induces(self) -> bool:
         return any(stage.name == "clusters" for stage in self.stages)
+
+    @property
+    def is_built_in(self) -> bool:
+        return all(stage.is_built_in for stage in self.stages)
+
+    def with_seed(self, seed: int | None) -> System:
+        """With `seed` as the default of its parameter of that name, if it has one."""
+        if seed is None or "seed" not in self.parameters:
+            return self
+        seeded = replace(self.parameters["seed"], default=self.parameters["seed"].checked(seed, "--seed"))
+        stages = [
+            replace(stage, parameters={key: seeded if one.name == "seed" else one for key, one in named.items()})
+            for stage in self.stages
+            for named in [stage.parameters]
+        ]
+        return replace(self, stages=stages)
 
     def parameter(self, name: str, where: str) -> Parameter:
         if name not in self.parameters:

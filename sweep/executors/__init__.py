@@ -25,13 +25,13 @@ def open_executor(workers: int | None = None, ray_address: str | None = None) ->
     ...     len(wsd.sweep({"tune": "sample-tune"}, executor=executor).trials)
     1
     """
-    from sweep.executors.in_process import InProcess
+    from sweep.executors.local import Local
     from sweep.executors.on_ray import OnRay
 
     if workers is not None and workers < 0:
         raise WsdError(f"The number of workers is {workers}, but it must be 0 or more.")
     if workers == 0 and ray_address:
         raise WsdError("0 workers means this process, so it cannot go with a Ray address.")
-    executor: Executor = InProcess() if workers == 0 else OnRay(workers, ray_address)
+    executor: Executor = Local() if workers == 0 else OnRay(workers, ray_address)
     with closing(executor):
         yield executor

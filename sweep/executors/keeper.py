@@ -12,24 +12,26 @@ import socket
 import subprocess
 import sys
 import threading
-import time
-from contextlib import ExitStack
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from functools import partial
 from multiprocessing.connection import Connection, Pipe
-from typing import TYPE_CHECKING, Any, NoReturn, cast
+from queue import SimpleQueue
+from typing import TYPE_CHECKING, NoReturn, cast
 
 from sweep.executors import private_ray
-from wsd_core.errors import WsdError
+from sweep.executors.children import end_with_parent, python_command
+from wsd_core.errors import WsdError, needs_extra
 
 if TYPE_CHECKING:
-    from sweep.executors.ray_pool import RayPool
+    from sweep.executors.ray_pool import Event, RayPool
 
 
 class Keeper:
-    """It imports Ray at once, while we read the corpora, and starts nothing before `start`."""
+    """It imports Ray at once, while we read the experiment, and starts nothing before `start`."""
 
-    def __init__(self, address: str | None) -> None:
-        self._address, self._awaiting_reply = address, False
+    def __init__(self, address: str | None, deliver: Callable[[Event], object]) -> None:
+        self._address = address
         with ExitStack() as undo:
             folder, in_use = private_ray.make_folder()
             undo.callback(os.close, in_use)
@@ -37,55 +39,55 @@ class Keeper:
             self._connection, theirs = Pipe()
             undo.callback(self._connection.close)
             environment = private_ray.QUIET | os.environ if address else private_ray.environment(folder)
+            command, path = python_command(__name__, theirs.fileno(), os.getpid(), folder)
             with theirs:
                 process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", __name__, str(theirs.fileno()), str(os.getpid()), folder],
-                    env=environment | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                    command,
+                    env=environment | path,
+                    # Ray puts its driver's folder on its workers' path, where a user's files could hide ours.
+                    cwd=folder,
                     stdin=subprocess.DEVNULL,
                     stdout=2,
                     pass_fds=[theirs.fileno(), in_use],
                     start_new_session=True,
                 )
+            listener = threading.Thread(target=self._listen, args=[deliver], daemon=True)
+            listener.start()
+            undo.callback(listener.join)
             undo.callback(process.wait)
             undo.callback(private_ray.end_session, process.pid)
             self._undo = undo.pop_all()
 
-    def start(self, workers: int | None) -> RayPool:
+    def _listen(self, deliver: Callable[[Event], object]) -> None:
+        with suppress(EOFError, OSError):
+            while True:
+                deliver(self._connection.recv())
+        deliver(("error", 0, "Ray stopped unexpectedly. What was finished is kept: run again."))
+
+    def start(self, workers: int | None, cpus: int, gpus: float) -> RayPool:
+        """The pool's calls are passed on, and are carried out once Ray is up."""
         if self._address:
             _check_reachable(self._address)
-        self._connection.send((self._address, workers))
-        return cast("RayPool", _Proxy(self))
+        self._send(self._address, workers, cpus, gpus)
+        return cast("RayPool", self)
 
-    def is_ready(self) -> bool:
-        """False once a call has been interrupted or has failed."""
-        return not self._awaiting_reply
+    def __getattr__(self, method: str) -> Callable[..., None]:
+        return partial(self._send, method)
 
-    def call(self, method: str, *arguments: object) -> Any:
-        self._awaiting_reply = True
-        try:
-            self._connection.send((method, arguments))
-            reply = self._connection.recv()
-        except (EOFError, OSError) as error:
-            raise WsdError("Ray stopped unexpectedly. What was finished is kept: run again.") from error
-        if isinstance(reply, WsdError):
-            raise reply
-        self._awaiting_reply = False
-        return reply
+    def _send(self, *message: object) -> None:
+        # If the keeper has gone, the listener says so.
+        with suppress(OSError):
+            self._connection.send(message)
 
     def close(self) -> None:
         self._undo.close()
 
 
-class _Proxy:
-    def __init__(self, keeper: Keeper) -> None:
-        self._keeper = keeper
-
-    def __getattr__(self, method: str) -> Any:
-        return partial(self._keeper.call, method)
-
-
 def _check_reachable(address: str) -> None:
     """Ray itself would keep trying for minutes."""
+    if address.startswith("ray://"):
+        with needs_extra("cluster", "A ray:// address"):
+            import grpc  # noqa: F401
     host, _, port = address.removeprefix("ray://").rpartition(":")
     if host and port.isdigit():
         try:
@@ -93,45 +95,41 @@ def _check_reachable(address: str) -> None:
         except (OSError, OverflowError) as error:
             raise WsdError(f"No Ray answers at {address} ({error}). Check the head's host and port.") from error
     elif address != "auto":
-        raise WsdError(f"The Ray address is {address}, but it must be HOST:PORT or auto.")
+        raise WsdError(f"The Ray address is {address}, but it must be HOST:PORT, ray://HOST:PORT or auto.")
 
 
 def _serve(connection: Connection) -> NoReturn:
-    import joblib  # noqa: F401 - counts the CPUs; imported while we wait
     import ray
 
     from sweep.executors.ray_pool import RayPool
 
-    address, workers = connection.recv()
+    # By a thread of its own, so that neither side waits to write while the other does.
+    events = SimpleQueue["Event"]()
+    threading.Thread(target=lambda: list(map(connection.send, iter(events.get, None))), daemon=True).start()
+    address, *needs = connection.recv()
     try:
         if address:
             ray.init(address, logging_level=logging.ERROR)
         else:
             private_ray.omit_idle_services()
-            ray.init(**private_ray.init_arguments(workers), logging_level=logging.ERROR)
-        pool = RayPool()
-    except Exception as error:  # noqa: BLE001 - Ray has no one class for a failed start
-        connection.send(WsdError(f"Ray did not start: {error} Use --workers 0 to run without it."))
+            ray.init(**private_ray.init_arguments(*needs), logging_level=logging.ERROR)
+        pool = RayPool(events.put)
         while True:
-            connection.recv()
+            method, *arguments = connection.recv()
+            getattr(pool, method)(*arguments)
+    except WsdError as error:
+        events.put(("error", 0, str(error)))
+    except Exception as error:  # noqa: BLE001 - Ray has no one class for a failed start
+        events.put(("error", 0, f"Ray failed: {str(error).rstrip('.')}. Use --workers 0 to run without it."))
     while True:
-        method, arguments = connection.recv()
-        try:
-            connection.send(getattr(pool, method)(*arguments))
-        except WsdError as error:
-            connection.send(error)
+        connection.recv()
 
 
 def _main(descriptor: str, parent: str, folder: str) -> None:
-    def watch_parent() -> None:
-        while os.getppid() == int(parent):
-            time.sleep(0.05)
-        os._exit(1)
-
     # The shell's input closes however this process ends, and until then it costs nothing.
-    clear_up = [sys.executable, "-P", "-m", private_ray.__name__, folder]
+    clear_up, _ = python_command(private_ray.__name__, folder)
     _shell = subprocess.Popen(["/bin/sh", "-c", 'read line; exec "$@"', "sh", *clear_up], stdin=subprocess.PIPE)
-    threading.Thread(target=watch_parent, daemon=True).start()
+    end_with_parent(int(parent))
     os.set_inheritable(int(descriptor), False)
     try:
         _serve(Connection(int(descriptor)))

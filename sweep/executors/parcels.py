@@ -1,15 +1,19 @@
-"""Pickles that carry the user's code with them, as it is loaded here. A worker needs none of its files."""
+"""Tasks as bytes. The pickles carry the user's code with them, as it is loaded here. A worker needs none of its files."""
 
 import functools
 import io
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from importlib import import_module
 from types import FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import cloudpickle
+from cachetools import LRUCache
 
+from sweep.engine.tasks import CACHE_BYTES, Job, Task, WordData, Words
+from sweep.spec.settings import Settings
 from sweep.spec.user_code import imported_within, is_users
 from wsd_core.errors import WsdError
 
@@ -17,13 +21,77 @@ CACHED_FUNCTION = type(functools.cache(len))
 NOT_SENT = ("__builtins__", "__loader__", "__spec__")
 
 
-class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+class Unsendable(WsdError):
+    """The system cannot run in another process."""
+
+
+class Parcel(NamedTuple):
+    """A task on its way to another process."""
+
+    job_key: str
+    job: bytes
+    words_key: str
+    words: dict[int, bytes]
+    pieces: Sequence[tuple[int, Settings]]
+    keep_verdicts: bool
+    timeout: float | None
+
+
+class Packer:
+    """It pickles each job and each word once."""
+
+    def __init__(self) -> None:
+        self._jobs: dict[str, bytes] = {}
+        self._words: dict[tuple[str, int], bytes] = {}
+
+    def job(self, job: Job) -> bytes:
+        if job.key not in self._jobs:
+            self._jobs[job.key] = pack(job)
+        return self._jobs[job.key]
+
+    @staticmethod
+    def word(job: Job, words: Words, word: int) -> bytes:
+        return pack(words.data[word]) if job.has_users_code else pickle.dumps(words.data[word])
+
+    @staticmethod
+    def label(task: Task) -> Parcel:
+        """Without the job and the words, for when they travel by another way."""
+        return Parcel(task.job.key, b"", task.words.key, {}, task.pieces, task.keep_verdicts, task.job.rules.timeout)
+
+    def parcel(self, task: Task) -> Parcel:
+        for word, _ in task.pieces:
+            if (task.words.key, word) not in self._words:
+                self._words[task.words.key, word] = self.word(task.job, task.words, word)
+        words = {word: self._words[task.words.key, word] for word, _ in task.pieces}
+        return self.label(task)._replace(job=self.job(task.job), words=words)
+
+
+class Unpacker:
+    """It keeps what it has unpickled, since later tasks have the same job and the same words."""
+
+    def __init__(self) -> None:
+        self._jobs: dict[str, Job] = {}
+        self._words = LRUCache[object, tuple[WordData, int]](CACHE_BYTES, lambda item: min(item[1], CACHE_BYTES))
+
+    def task(self, parcel: Parcel) -> Task:
+        if parcel.job_key not in self._jobs:
+            self._jobs[parcel.job_key] = unpack(parcel.job)
+        job, words = self._jobs[parcel.job_key], {}
+        for word, packed in parcel.words.items():
+            if (key := (parcel.words_key, word)) not in self._words:
+                self._words[key] = (unpack if job.has_users_code else pickle.loads)(packed), len(packed)
+            words[word] = self._words[key][0]
+        return Task(job, Words(parcel.words_key, words), parcel.pieces, parcel.keep_verdicts)
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     """Sends the user's modules by value, as cloudpickle does for a notebook's functions."""
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
         self.registered: list[ModuleType] = []
         self.imported_late: list[ModuleType] = []
+        self.named: list[Any] = []
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, ModuleType) and is_users(value.__name__):
@@ -36,6 +104,8 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             return _cached, (value.__wrapped__, value.cache_parameters())
         if isinstance(value, type | FunctionType) and is_users(value.__module__):
             self._register(value.__module__)
+            if getattr(sys.modules.get(value.__module__), value.__qualname__, None) is value:
+                self.named.append(value)
             if isinstance(value, FunctionType):
                 self.imported_late += imported_within(value)
         return super().reducer_override(value)
@@ -55,17 +125,19 @@ def _cached(function: Callable[..., Any], options: dict[str, Any]) -> Callable[.
 
 
 def pack(value: object) -> bytes:
-    """The value, then each module that its functions import as they run, then None."""
+    """The value, then each module that its functions import as they run, None, and its named functions and classes."""
     file = io.BytesIO()
-    packer = _Packer(file)
+    packer = _Pickler(file)
     try:
         packer.dump(value)
         while packer.imported_late:
             packer.dump(packer.imported_late.pop())
         packer.dump(None)
+        packer.dump([(one.__module__, one.__qualname__, one) for one in packer.named])
     except (pickle.PicklingError, TypeError) as error:
-        raise WsdError(
-            f"The system cannot be sent to Ray: {error}. Make that object inside the function, or use 0 workers."
+        raise Unsendable(
+            f"The system cannot be sent to another process: {error}. "
+            "Make that object inside the function, or use 0 workers and no timeout."
         ) from error
     finally:
         for module in packer.registered:
@@ -77,4 +149,30 @@ def unpack(parcel: bytes) -> Any:
     unpickler = pickle.Unpickler(io.BytesIO(parcel))
     value = unpickler.load()
     sys.modules.update({module.__name__: module for module in iter(unpickler.load, None)})
+    # A multiprocessing pool sends a function by its name, and checks that the name leads back to it.
+    for module, name, member in unpickler.load():
+        setattr(_stand_in(module), name, member)
     return value
+
+
+def _stand_in(name: str) -> ModuleType:
+    """The module of that name. If it is not loaded, its file is only run once it is asked for what was not sent."""
+    if name not in sys.modules:
+        if "." in name:
+            setattr(_stand_in(name.rpartition(".")[0]), name.rpartition(".")[2], module := ModuleType(name))
+        else:
+            module = ModuleType(name)
+
+        def load(attribute: str) -> object:
+            if attribute.startswith("__") and attribute != "__path__":
+                raise AttributeError(attribute)
+            del sys.modules[name], module.__getattr__
+            try:
+                for key, member in vars(import_module(name)).items():
+                    vars(module).setdefault(key, member)
+            finally:
+                sys.modules[name] = module
+            return getattr(module, attribute)
+
+        module.__getattr__, sys.modules[name] = load, module  # type: ignore[assignment, method-assign]
+    return sys.modules[name]

@@ -6,6 +6,7 @@ services and report usage. Every setting here is needed to prevent that.
 
 import fcntl
 import os
+import re
 import secrets
 import shutil
 import signal
@@ -16,6 +17,8 @@ from pathlib import Path
 from typing import Any
 
 import psutil
+
+from wsd_core.errors import WsdError
 
 PREFIX = "wsd-ray-"
 LONGEST_FOLDER = 39
@@ -58,6 +61,7 @@ def environment(folder: Path) -> dict[str, str]:
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("RAY_")}
     return inherited | QUIET | {
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        "RAY_task_oom_retries": "0",
         "RAY_AUTH_MODE": "token",
         "RAY_AUTH_TOKEN": secrets.token_hex(32),
         "RAY_TMPDIR": str(folder),
@@ -66,27 +70,47 @@ def environment(folder: Path) -> dict[str, str]:
     }  # fmt: skip
 
 
-def init_arguments(workers: int | None) -> dict[str, Any]:
+def init_arguments(workers: int | None, cpus: int = 1, gpus: float = 0) -> dict[str, Any]:
+    """For `workers` tasks at once, each of which asks for `cpus` and `gpus`."""
     from joblib import cpu_count
 
+    # Those of this job or container, which may be fewer than its host's.
+    n_cpus, n_gpus = workers * cpus if workers else cpu_count(), _count_gpus() if gpus else 0
+    if n_cpus < cpus or n_gpus < gpus:
+        has = f"{n_gpus} GPUs" if n_gpus < gpus else f"{n_cpus} CPUs"
+        raise WsdError(f"resources asks for {cpus} CPUs and {gpus:g} GPUs a task, but this machine has {has}.")
     return {
         "address": "local",
-        # Those of this job or container, which may be fewer than its host's.
-        "num_cpus": workers or cpu_count(),
-        "num_gpus": 0,
+        "num_cpus": n_cpus,
+        "num_gpus": n_gpus,
         "resources": {"TPU": 0},
         "include_dashboard": False,
         "object_store_memory": OBJECT_STORE_BYTES,
     }
 
 
+def _count_gpus() -> int:
+    if "CUDA_VISIBLE_DEVICES" in os.environ:
+        return sum(device not in ("", "-1") for device in os.environ["CUDA_VISIBLE_DEVICES"].split(","))
+    from ray._private.accelerators import NvidiaGPUAcceleratorManager
+
+    return int(NvidiaGPUAcceleratorManager.get_current_node_num_accelerators())
+
+
 def omit_idle_services() -> None:
-    """Before `ray.init`. It has no option for these three Python processes, which are a third of its start."""
+    """Before `ray.init`. It has no option for these five Python processes, which are most of its start."""
+    from ray._private import services
     from ray._private.node import Node
 
     # The autoscaler, the usage reporter, and the forwarder of what tasks print, which our results carry.
     for service in ("start_monitor", "start_api_server", "start_log_monitor"):
         setattr(Node, service, lambda *arguments, **options: None)
+
+    # The agents for metrics and for runtime environments. A node starts none whose command is empty.
+    def start_without_agents(command: list[str], *arguments: Any, **options: Any) -> Any:
+        return start([re.sub(r"(?s)(^--\w+_agent_command=).*", r"\1", part) for part in command], *arguments, **options)
+
+    start = services.start_ray_process
 
 
 def end_session(session: int) -> None:

@@ -1,54 +1,64 @@
 """The calls that we make of a Ray that this process has joined. It carries bytes, and knows nothing of them."""
 
 import os
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
 from typing import Any
 
 import ray
-from ray.exceptions import RayError, RayTaskError
+from ray.exceptions import OutOfMemoryError, RayTaskError
 
-from wsd_core.errors import WsdError
+type Event = tuple[str, int, Any]
+"""("done", ticket, reply), ("lost", ticket, why), ("error", 0, message), or ("resources", 0, what the cluster has)."""
 
-RETRIES = 5
 
-
-def _run(task: bytes, job: bytes, word: bytes) -> bytes:
+def _run(task: bytes, job: bytes, words: Any) -> bytes:
     # A private Ray starts under another HOME; see private_ray.
     if "WSD_REAL_HOME" in os.environ:
         os.environ["HOME"] = os.environ["WSD_REAL_HOME"]
-    from sweep.executors.worker import run_pickled
+    from sweep.executors.worker import WORKER
 
-    return run_pickled(task, job, word)
+    return WORKER.run(task, job, words)
 
 
 class RayPool:
-    def __init__(self) -> None:
-        self._remote: Any = ray.remote(num_cpus=1, max_retries=RETRIES)(_run)
+    """No call waits. Whatever happens is passed to `deliver`, from any thread."""
+
+    def __init__(self, deliver: Callable[[Event], object]) -> None:
+        self._deliver = deliver
+        # The scheduler retries, since it can tell which setting is to blame. Ray would retry a task that runs out
+        # of memory without end, and would end a worker after each task on a GPU.
+        self._remote: Any = ray.remote(max_retries=0, max_calls=0)(_run)
         self._shared: dict[str, Any] = {}
-        self._tickets: dict[Any, int] = {}
+        self._running: dict[int, Any] = {}
 
-    def cpus(self) -> int:
-        return max(int(ray.cluster_resources().get("CPU", 0)), 1)
+    def count(self) -> None:
+        self._deliver(("resources", 0, ray.cluster_resources()))
 
-    def put(self, key: str, value: bytes) -> None:
+    def put(self, key: str, value: object) -> None:
         self._shared[key] = ray.put(value)
 
-    def submit(self, ticket: int, task: bytes, keys: tuple[str, str]) -> None:
-        self._tickets[self._remote.remote(task, *(self._shared[key] for key in keys))] = ticket
+    def submit(self, ticket: int, task: bytes, keys: tuple[str, str], cpus: int, gpus: float) -> None:
+        remote = self._remote if (cpus, gpus) == (1, 0) else self._remote.options(num_cpus=cpus, num_gpus=gpus)
+        self._running[ticket] = running = remote.remote(task, *(self._shared[key] for key in keys))
+        running.future().add_done_callback(partial(self._finished, ticket))
 
-    def collect(self) -> tuple[int, bytes]:
-        (ready,), _ = ray.wait(list(self._tickets))
-        try:
-            return self._tickets.pop(ready), ray.get(ready)
-        except RayTaskError as error:
-            raise WsdError(f"A Ray worker could not run its task: {error.cause}") from error
-        except RayError as error:
-            raise WsdError(
-                f"Ray lost the same task {RETRIES + 1} times ({type(error).__name__}). The system may crash or "
-                "run out of memory there: try --workers 0. What was finished is kept."
-            ) from error
+    def _finished(self, ticket: int, future: Future[bytes]) -> None:
+        if self._running.pop(ticket, None) is None:
+            return
+        match future.exception():
+            case None:
+                self._deliver(("done", ticket, future.result()))
+            case OutOfMemoryError():
+                self._deliver(("lost", ticket, "Ray ended it each time, because its node ran out of memory."))
+            case RayTaskError() as error:
+                self._deliver(("error", 0, f"A Ray worker could not run its task: {error.cause}"))
+            case error:
+                self._deliver(("lost", ticket, f"Ray lost it each time that it ran ({type(error).__name__})."))
 
     def clear(self) -> None:
-        for task in self._tickets:
+        running, self._running = self._running, {}
+        for task in list(running.values()):
             ray.cancel(task)
-        self._tickets.clear()
         self._shared.clear()

@@ -1,39 +1,67 @@
 """Experiment files: a system, its corpora, and the settings to try."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sweep.spec.objectives import read_objectives
 from sweep.spec.settings import Settings
-from sweep.spec.spaces import Axis, Range, grid, read_axes
+from sweep.spec.spaces import Axis, Condition, Space, enumerate_grids, read_condition, read_values
 from sweep.spec.systems import resolve_system
+from wsd_core.arrays import Flags
+from wsd_core.corpus.datasets.catalogue import DATASETS
 from wsd_core.corpus.decoding import read_text
 from wsd_core.errors import WsdError, alternatives
 from wsd_core.evaluation.measures import Measure
-from wsd_core.stages import Parameter, System
+from wsd_core.stages import Parameter, Setting, System
 
 _PACKAGED = Path(__file__).parents[1] / "bundled"
 BUNDLED = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2] / "experiments"
 
 KEYS = (
-    *("name", "system", "tune", "test", "base", "language", "objective", "seeds"),
-    *("grid", "exclude", "search", "trials", "sampler", "seed"),
+    *("name", "system", "tune", "test", "base", "language", "analyser", "objective", "seed", "seeds"),
+    *("grid", "exclude", "search", "trials", "sampler", "race", "timeout", "min_contexts", "resources"),
 )
 NAME = Parameter("name", "experiment", "the name")
 LANGUAGE = Parameter("language", "en", "a language code")
+ANALYSER = Parameter("analyser", "", "a spaCy pipeline's name or folder")
 TRIALS = Parameter("trials", 300, "the number of trials", low=1, high=100_000)
 SAMPLER = Parameter("sampler", "tpe", "the sampler", choices=("tpe", "random"))
 SEED = Parameter("seed", 0, "a seed", low=0, high=2**31 - 1)
+RACE = Parameter("race", False)
+TIMEOUT = Parameter("timeout", 60.0, "the seconds for one setting on one word", low=0.001, high=1e6)
+MIN_CONTEXTS = Parameter("min_contexts", 0, "the least number of contexts", low=0)
+RESOURCES = {"cpus": Parameter("cpus", 1, "a task's CPUs", low=1), "gpus": Parameter("gpus", 0.0, "its GPUs", low=0)}
 
-ExperimentSource = str | Path | Mapping[str, Any]
+type ExperimentSource = str | Path | Mapping[str, Any]
 
 
 class Search(NamedTuple):
     trials: int
     sampler: str
+
+
+class Resources(NamedTuple):
+    """What each task asks of Ray."""
+
+    cpus: int = 1
+    gpus: float = 0
+
+
+class Rules(NamedTuple):
+    """How a system is called."""
+
+    seed: int = 0
+    seeds: tuple[int, ...] = ()
+    """The values of the system's parameter `seed` over which every setting is averaged."""
+    min_contexts: int = 0
+    timeout: float | None = None
+    resources: Resources = Resources()
+    is_isolated: bool = False
+    """Whether users' code gets a process of its own even without Ray. An object that the caller holds does not."""
 
 
 @dataclass(frozen=True)
@@ -45,31 +73,53 @@ class Experiment:
     folder: Path | None
     """Where its file lies, unless it is bundled or has none."""
     tune: Any
-    test: Any
+    tests: list[Any]
     base: tuple[Path, ...]
     language: str | None
+    analyser: str | None
     objectives: list[Measure]
-    seed: int
-    seeds: tuple[int, ...]
-    """The values of the system's parameter `seed` over which every setting is averaged."""
-    axes: Mapping[str, Axis]
-    exclusions: list[Mapping[str, Any]]
+    """The first ranks the settings."""
+    rules: Rules
+    race: bool
+    spaces: list[Space]
+    exclusions: list[Condition]
     settings: Settings | Search
+
+    @property
+    def size(self) -> int:
+        return self.settings.trials if isinstance(self.settings, Search) else len(self.settings)
+
+    @cached_property
+    def axes(self) -> dict[str, Axis]:
+        """All the values that each parameter takes, in any grid. With `seeds`, `seed` is not among them."""
+        if isinstance(self.settings, Search):
+            return self.spaces[0].axes
+        return {name: tuple(levels.tolist()) for name, levels in self.settings.levels.items()}
+
+    @property
+    def default(self) -> Setting:
+        return {name: self.system.parameters[name].default for name in self.axes}
+
+    def undrawn(self, settings: Settings) -> dict[str, Flags]:
+        """For each conditional parameter, the settings in which it plays no part. Several grids share no condition."""
+        return self.spaces[0].undrawn(settings) if len(self.spaces) == 1 else {}
 
     def described(self) -> dict[str, Any]:
         """As plain data, for run.json."""
-        axes = {name: axis._asdict() if isinstance(axis, Range) else axis for name, axis in self.axes.items()}
+        first, *others = spaces = [space.described() for space in self.spaces]
         if isinstance(self.settings, Search):
-            space = {"search": axes, **self.settings._asdict()}
+            space = {"search": first, **self.settings._asdict()}
         else:
-            space = {"grid": axes, "exclude": self.exclusions}
+            space = {"grid": spaces if others else first, "exclude": self.exclusions}
         return {
             "name": self.name,
             "system": self.system_name,
             "folder": self.folder and str(self.folder),
             "objective": self.objectives[0].name,
-            "second_objective": self.objectives[-1].name if self.objectives[1:] else None,
-            "seeds": self.seeds,
+            "second_objective": self.objectives[1].name if self.objectives[1:] else None,
+            "seeds": self.rules.seeds,
+            "min_contexts": self.rules.min_contexts,
+            "race": self.race,
             **space,
         }
 
@@ -81,7 +131,7 @@ def bundled_names() -> list[str]:
 def bundled_corpora(name: str) -> set[str]:
     """The datasets that a bundled experiment reads; none for any other name."""
     table = _read(name)[0] if name in bundled_names() else {}
-    return {table[key].partition(":")[0] for key in ("tune", "test") if key in table}
+    return {corpus.partition(":")[0] for key in ("tune", "test") for corpus in _listed(table.get(key, []))}
 
 
 def load_experiment(source: ExperimentSource, **overrides: Any) -> Experiment:
@@ -90,7 +140,7 @@ def load_experiment(source: ExperimentSource, **overrides: Any) -> Experiment:
     for key in table:
         if key not in KEYS:
             raise WsdError(f"{where}: there is no key {key}. {alternatives(str(key), KEYS)}")
-    table |= {key: value for key, value in overrides.items() if value is not None}
+    table = {key: value for key, value in (*table.items(), *overrides.items()) if value is not None}
     if "tune" not in table:
         raise WsdError(f'{where} names no corpus to tune on. Add a line such as tune = "s2ls:n", or use --tune.')
     if "search" in table and table.keys() & {"grid", "exclude"}:
@@ -101,29 +151,47 @@ def load_experiment(source: ExperimentSource, **overrides: Any) -> Experiment:
     def entry(parameter: Parameter) -> Any:
         return parameter.checked(table.get(parameter.name, parameter.default), f"{where}: {parameter.name}")
 
+    def optional(parameter: Parameter) -> Any:
+        return entry(parameter) if parameter.name in table else None
+
     named = table.get("system", "hyperlex")
-    system = resolve_system(named, folder)
+    system = resolve_system(named, folder).with_seed(optional(SEED))
     kind = "search" if "search" in table else "grid"
-    axes = read_axes(system, table.get(kind, {}), f"{where}: {kind}")
-    seeds = _seeds(system, table, kind, where)
-    if seeds:
-        del axes["seed"]
-    exclusions = table.get("exclude", [])
+    tables = _listed(table.get(kind, {})) if kind == "grid" else [table[kind]]
+    spaces = [Space.read(system, part, f"{where}: {kind}") for part in tables or [{}]]
+    if not isinstance(table.get("exclude", []), list | tuple):
+        raise WsdError(f"{where}: exclude must be a list of tables. Write each as [[exclude]].")
+    exclusions = [read_condition(system, part, f"{where}: exclude") for part in table.get("exclude", [])]
+    seeds = _seeds(system, table["seeds"], [*tables, *exclusions], where) if "seeds" in table else ()
+    for space in spaces if seeds else ():
+        del space.axes["seed"]
+    dataset = DATASETS.get(table["tune"].partition(":")[0]) if isinstance(table["tune"], str) else None
+    objectives = read_objectives(
+        table.get("objective", dataset.measure if dataset else "recall"), system, folder, f"{where}: objective"
+    )
+    if entry(RACE) and len(objectives) > 1:
+        raise WsdError(f"{where} has race = true and two objectives. A race would drop the Pareto front: keep one.")
+    is_search = kind == "search"
     return Experiment(
-        name=entry(NAME) if "name" in table else system.name,
+        name=optional(NAME) or system.name,
         system=system,
         system_name=named if isinstance(named, str) else None,
         folder=folder,
         tune=table["tune"],
-        test=table.get("test"),
+        tests=_listed(table.get("test", [])),
         base=tuple(map(Path, _listed(table.get("base", [])))),
-        language=entry(LANGUAGE) if "language" in table else None,
-        objectives=read_objectives(table.get("objective", "recall"), system, f"{where}: objective"),
-        seed=entry(SEED),
-        seeds=seeds,
-        axes=axes,
+        language=optional(LANGUAGE),
+        analyser=optional(ANALYSER),
+        objectives=objectives,
+        rules=Rules(
+            entry(SEED), seeds, entry(MIN_CONTEXTS), optional(TIMEOUT), _resources(table, where), isinstance(named, str)
+        ),
+        race=entry(RACE),
+        spaces=spaces,
         exclusions=exclusions,
-        settings=Search(entry(TRIALS), entry(SAMPLER)) if kind == "search" else grid(system, axes, exclusions, where),
+        settings=Search(entry(TRIALS), entry(SAMPLER))
+        if is_search
+        else enumerate_grids(system, spaces, exclusions, where),
     )
 
 
@@ -143,9 +211,9 @@ def _read(source: ExperimentSource) -> tuple[dict[str, Any], str, Path | None]:
     if is_bundled:
         return table, str(source), None
     for key in table.keys() & {"tune", "test", "base"}:
-        names = table[key] if key == "base" else [table[key]]
-        names = [_beside(path, name, key) for name in _listed(names)]
-        table[key] = names if key == "base" else names[0]
+        names = [table[key]] if key == "tune" else _listed(table[key])
+        names = [_beside(path, name, key) for name in names]
+        table[key] = names[0] if key == "tune" else names
     return table, str(path), path.parent.resolve()
 
 
@@ -161,10 +229,17 @@ def _listed(given: Any) -> list[Any]:
     return list(given) if isinstance(given, list | tuple | range) else [given]
 
 
-def _seeds(system: System, table: Mapping[str, Any], kind: str, where: str) -> tuple[int, ...]:
-    if "seeds" not in table:
-        return ()
-    parts = [table.get(kind), *_listed(table.get("exclude"))]
-    if any(isinstance(part, Mapping) and "seed" in part for part in parts):
-        raise WsdError(f"{where} has both seeds and a parameter seed in its {kind}. Keep one.")
-    return read_axes(system, {"seed": _listed(table["seeds"])}, f"{where}: seeds")["seed"]  # type: ignore[return-value]
+def _seeds(system: System, given: object, tables: Sequence[Mapping[str, Any]], where: str) -> tuple[Any, ...]:
+    if "seed" not in system.parameters:
+        raise WsdError(f"{where} has seeds, but {system.name} has no parameter seed. Give it one, or remove them.")
+    if any("seed" in table for table in tables):
+        raise WsdError(f"{where} has both seeds and values for the parameter seed. Keep one.")
+    return read_values(SEED, given, f"{where}: seeds")
+
+
+def _resources(table: Mapping[str, Any], where: str) -> Resources:
+    given = table.get("resources", {})
+    if not isinstance(given, Mapping) or not given.keys() <= RESOURCES.keys():
+        raise WsdError(f"{where}: resources has {given!r}, but it must be a table such as {{ cpus = 4, gpus = 1 }}.")
+    checked: dict[str, Any] = {key: RESOURCES[key].checked(given[key], f"{where}: resources.{key}") for key in given}
+    return Resources(**checked)

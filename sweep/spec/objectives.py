@@ -1,32 +1,47 @@
 """What an experiment ranks its settings by."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
+from sweep.spec.systems import load_function
 from wsd_core.arrays import Flags, Floats
 from wsd_core.errors import WsdError, alternatives
-from wsd_core.evaluation.measures import HUBS, MEASURES, OF_ANSWERS, Measure
+from wsd_core.evaluation.measures import COUNTS, HUBS, MEASURES, OF_ANSWERS, Measure
 from wsd_core.stages import System
 
 
-def read_objectives(given: object, system: System, where: str) -> list[Measure]:
+def read_objectives(given: object, system: System, folder: Path | None, where: str) -> list[Measure]:
     """The measure that ranks the settings, and perhaps a second that is traded against it on a Pareto front."""
+    if callable(given):
+        return [Measure.of_function(f"{given.__module__}:{getattr(given, '__name__', 'objective')}", given)]
     names = given.split(",") if isinstance(given, str) else given
     if not isinstance(names, list | tuple) or not 1 <= len(set(map(str, names))) == len(names) <= 2:
         raise WsdError(f"{where} has {given!r}, but it must name one measure, or two different ones.")
+    if clashing := set(system.figures) & {*COUNTS, *MEASURES, "score", "trial", "word", "total", "error"}:
+        raise WsdError(f"{system.name} has a figure named {min(clashing)}, which is a column of every run. Rename it.")
     figures = {name: Measure.of_figure(name) for name in system.figures} | ({"hubs": HUBS} if system.induces else {})
     found = []
     for name, known in zip((str(name).strip() for name in names), (MEASURES, MEASURES | figures), strict=False):
-        if name not in known:
-            raise WsdError(f"{where} has {name}. {alternatives(name, known)}")
-        found.append(known[name])
+        if ":" in name:
+            found.append(Measure.of_function(name, load_function(name, folder, "objective")))
+        elif name in known:
+            found.append(known[name])
+        elif name in figures:
+            raise WsdError(f"{where} has {name}, which can only come second, as in recall,{name}.")
+        else:
+            raise WsdError(f"{where} has {name}. {alternatives(name, known)} Name your own as module:function.")
     return found
 
 
 def reported(system: System, more: Sequence[Measure]) -> dict[str, Measure]:
     """The measures that every table has, the system's figures, and `more`."""
     return {one.name: one for one in (*OF_ANSWERS, HUBS, *map(Measure.of_figure, system.figures), *more)}
+
+
+def is_built_in(measure: Measure) -> bool:
+    return ":" not in measure.name
 
 
 def cost(measure: Measure, values: Floats) -> Floats:

@@ -1,13 +1,17 @@
 """Many settings at once, as arrays: a Python object for each would not reach a million."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
-from wsd_core.arrays import Array, Ints
+from wsd_core.arrays import Array, Flags, Ints
 from wsd_core.cache import digest
 from wsd_core.stages import Setting, Value
+
+MOST_REMEMBERED = 256
 
 
 @dataclass(frozen=True)
@@ -17,23 +21,43 @@ class Settings:
     size: int
     levels: Mapping[str, Array]
     codes: Mapping[str, Ints]
+    _branches: dict[object, list[Ints]] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return self.size
 
     @classmethod
     def of(cls, settings: Sequence[Setting]) -> Settings:
+        coded = {name: _coded([setting[name] for setting in settings]) for name in settings[0]}
+        return cls(len(settings), *({name: pair[part] for name, pair in coded.items()} for part in (0, 1)))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Settings]) -> Settings:
+        """The parts' settings, end to end."""
         levels, codes = {}, {}
-        for name in settings[0]:
-            levels[name], codes[name] = np.unique([setting[name] for setting in settings], return_inverse=True)
-        return cls(len(settings), levels, codes)
+        for name in parts[0].levels:
+            levels[name], renumbered = _coded([level for part in parts for level in part.levels[name].tolist()])
+            starts = np.cumsum([0, *(len(part.levels[name]) for part in parts)])
+            codes[name] = np.hstack(
+                [renumbered[at:][part.codes[name]] for at, part in zip(starts, parts, strict=False)]
+            )
+        return cls(sum(map(len, parts)), levels, codes)
 
     def crossed(self, name: str, values: Sequence[Value]) -> Settings:
-        """Every setting with each of these values in turn."""
-        levels = np.unique(values)
+        """Every setting with each of these values in turn, in their sorted order."""
+        levels, new = _coded(values)
         codes = {other: column.repeat(len(levels)) for other, column in self.codes.items()}
-        codes[name] = np.tile(np.arange(len(levels), dtype=np.min_scalar_type(len(levels))), self.size)
+        codes[name] = np.tile(np.unique(new), self.size)
         return Settings(self.size * len(levels), {**self.levels, name: levels}, codes)
+
+    def overridden(self, name: str, value: Value, where: Flags) -> Settings:
+        levels, renumbered = _coded([*self.levels[name].tolist(), value])
+        codes = np.where(where, renumbered[-1], renumbered[self.codes[name]])
+        return Settings(self.size, {**self.levels, name: levels}, {**self.codes, name: codes})
+
+    def matching(self, name: str, values: Sequence[Value]) -> Flags:
+        """Which settings have one of these values. Floats that differ only by rounding are the same."""
+        return np.array([is_among(level, values) for level in self.levels[name].tolist()])[self.codes[name]]
 
     def take(self, rows: Ints) -> Settings:
         return Settings(len(rows), self.levels, {name: codes[rows] for name, codes in self.codes.items()})
@@ -70,8 +94,45 @@ class Settings:
 
     def branches(self, names: Sequence[str], rows: Ints) -> list[Ints]:
         """`rows`, in groups that agree on these parameters."""
-        varied = [name for name in names if len(self.levels[name]) > 1]
+        varied = tuple(name for name in names if len(self.levels[name]) > 1)
         if not varied or len(rows) == 1:
             return [rows]
-        rows, starts = self.sorted_by(varied, rows)
-        return np.split(rows, starts[1:])
+        # Every word of a task asks the same, and on a small word the asking would cost as much as its stages.
+        key = (varied, rows.tobytes()) if self.size <= MOST_REMEMBERED else None
+        if key and key in self._branches:
+            return self._branches[key]
+        ordered, starts = self.sorted_by(varied, rows)
+        found = np.split(ordered, starts[1:])
+        if key:
+            self._branches[key] = found
+        return found
+
+
+def is_among(value: Value, values: Sequence[Value]) -> bool:
+    if isinstance(value, float):
+        return any(isinstance(other, int | float) and math.isclose(value, other) for other in values)
+    return value in values
+
+
+def is_plain(values: Iterable[Value]) -> bool:
+    """Whether they all have one type that a column can have."""
+    kinds = set(map(type, values))
+    return len(kinds) == 1 and kinds <= {bool, int, float, str}
+
+
+def distinct(values: Iterable[Value]) -> tuple[Value, ...]:
+    """Sorted: None, then numbers, text and tuples. Python takes 1, 1.0 and True for one value, but a system may not."""
+    return tuple(sorted({repr(value): value for value in values}.values(), key=_order))
+
+
+def _order(value: Value) -> tuple[Any, ...]:
+    if isinstance(value, tuple):
+        return 3, [*map(_order, value)]
+    return (0,) if value is None else (2, value) if isinstance(value, str) else (1, value, repr(value))
+
+
+def _coded(values: Sequence[Value]) -> tuple[Array, Ints]:
+    found = distinct(values)
+    numbers = {repr(value): number for number, value in enumerate(found)}
+    codes = np.array([numbers[repr(value)] for value in values], dtype=np.min_scalar_type(len(found)))
+    return np.array(found) if is_plain(found) else np.fromiter(found, object), codes

@@ -1,15 +1,21 @@
-"""Parameter spaces: a grid to enumerate, or ranges to search."""
+"""Parameter spaces: grids to enumerate, or ranges to search."""
 
+import logging
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
+from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from sweep.spec.settings import Settings
+from sweep.spec.settings import Settings, distinct
+from wsd_core.arrays import Flags
 from wsd_core.errors import WsdError, alternatives
 from wsd_core.stages import Parameter, System, Value
+
+log = logging.getLogger(__name__)
 
 MOST_SETTINGS = 5_000_000
 
@@ -21,16 +27,56 @@ class Range(NamedTuple):
     log: bool = False
 
 
-Axis = tuple[Value, ...] | Range
+type Axis = tuple[Value, ...] | Range
+type Condition = dict[str, tuple[Value, ...]]
+"""It holds where each of these parameters has one of its values."""
 
 
-def read_axes(system: System, table: object, where: str) -> dict[str, Axis]:
-    """An axis for every parameter: a value, a list, or a range. Those not named keep their defaults."""
-    axes: dict[str, Axis] = {name: (parameter.default,) for name, parameter in system.parameters.items()}
-    for name, given in _table(table, where).items():
-        parameter, place = system.parameter(name, where), f"{where}.{name}"
-        axes[name] = _range(parameter, given, place) if isinstance(given, Mapping) else _values(parameter, given, place)
-    return axes
+class Space(NamedTuple):
+    """One `[grid]` or `[search]`. It has an axis for every parameter: those not named keep their defaults."""
+
+    axes: dict[str, Axis]
+    conditions: dict[str, Condition]
+    """For the parameters that are not always drawn, each after those that it depends on."""
+
+    @classmethod
+    def read(cls, system: System, table: object, where: str) -> Space:
+        axes: dict[str, Axis] = {name: (parameter.default,) for name, parameter in system.parameters.items()}
+        conditions = {}
+        for name, given in _table(table, where).items():
+            place = f"{where}.{name}"
+            axes[name] = _axis(system.parameter(name, where), given, place)
+            if isinstance(given, Mapping) and "when" in given:
+                conditions[name] = read_condition(system, given["when"], f"{place}.when")
+        try:
+            order = [name for name in TopologicalSorter(conditions).static_order() if name in conditions]
+        except CycleError as error:
+            raise WsdError(f"{where}: the conditions of {' and '.join(error.args[1][1:])} form a circle.") from error
+        for name in order:
+            for other, values in conditions[name].items():
+                if not isinstance(axis := axes[other], Range) and set(values).isdisjoint(axis):
+                    raise WsdError(f"{where}.{name} would never be drawn, since {other} is never {values[0]!r}.")
+        return cls(axes, {name: conditions[name] for name in order})
+
+    def undrawn(self, settings: Settings) -> dict[str, Flags]:
+        """For each conditional parameter, the settings in which it plays no part."""
+        found: dict[str, Flags] = {}
+        for name, condition in self.conditions.items():
+            found[name] = ~_holds(condition, settings)
+            for other in condition.keys() & found.keys():
+                found[name] |= found[other]
+        return found
+
+    def described(self) -> dict[str, Any]:
+        """As an experiment file has it."""
+        table: dict[str, Any] = {
+            name: axis._asdict() if isinstance(axis, Range) else axis for name, axis in self.axes.items()
+        }
+        for name, condition in self.conditions.items():
+            table[name] = (table[name] if isinstance(table[name], dict) else {"choices": table[name]}) | {
+                "when": condition
+            }
+        return table
 
 
 def _table(table: object, where: str) -> Mapping[str, Any]:
@@ -39,23 +85,50 @@ def _table(table: object, where: str) -> Mapping[str, Any]:
     return table
 
 
-def _values(parameter: Parameter, given: Any, where: str) -> tuple[Value, ...]:
+def read_condition(system: System, table: object, where: str) -> Condition:
+    return {
+        name: _enumerated(_axis(system.parameter(name, where), given, f"{where}.{name}"), f"{where}.{name}")
+        for name, given in _table(table, where).items()
+    }
+
+
+def _holds(condition: Condition, settings: Settings) -> Flags:
+    holds = np.ones(len(settings), dtype=bool)
+    for name, values in condition.items():
+        holds &= settings.matching(name, values)
+    return holds
+
+
+def _axis(parameter: Parameter, given: Any, where: str) -> Axis:
+    if not isinstance(given, Mapping):
+        return read_values(parameter, given, where)
+    keys = ("choices", "when") if "choices" in given else (*Range._fields, "when")
+    for key in given:
+        if key not in keys:
+            raise WsdError(f"{where} has the key {key}. {alternatives(key, keys)}")
+    return read_values(parameter, given["choices"], where) if "choices" in given else _range(parameter, given, where)
+
+
+def read_values(parameter: Parameter, given: Any, where: str) -> tuple[Value, ...]:
     if isinstance(given, range):
-        check_size(len(given), where)
-    listed = given if isinstance(given, list | tuple | range | np.ndarray) else [given]
-    if not len(listed):
+        _check_size(len(given), where)
+    is_list = isinstance(given, list | tuple | range | np.ndarray)
+    if is_list and isinstance(parameter.default, tuple):
+        # For such a parameter, [1, 2] is one value.
+        is_list = any(isinstance(item, list | tuple | None) or item == "None" for item in given)
+    if is_list and not len(given):
         raise WsdError(f"{where} is empty. Give it a value, or leave it out for the default.")
-    return tuple(sorted({parameter.checked(value, where) for value in listed}))
+    return distinct(parameter.checked(value, where) for value in (given if is_list else [given]))
 
 
 def _range(parameter: Parameter, given: Mapping[str, Any], where: str) -> Range:
-    for key in given:
-        if key not in Range._fields:
-            raise WsdError(f"{where} has the key {key}. {alternatives(key, Range._fields)}")
-    if isinstance(parameter.default, bool | str) or parameter.choices:
+    if (isinstance(parameter.default, bool | str) and not parameter.is_open) or parameter.choices:
         raise WsdError(f"{where} cannot be a range. List its values.")
     if not {"low", "high"} <= given.keys():
-        raise WsdError(f"{where} is a range, so it needs both low and high.")
+        raise WsdError(f"{where} is a range, so it needs both low and high. For a list of values, write choices.")
+    if parameter.is_open:
+        has_fractions = float in {type(parameter.default), *(type(given.get(key)) for key in ("low", "high", "step"))}
+        parameter = replace(parameter, default=0.0 if has_fractions else 0, any_type=False)
     low, high = (parameter.checked(given[end], f"{where}.{end}") for end in ("low", "high"))
     step = given.get("step")
     if step is not None:
@@ -68,61 +141,57 @@ def _range(parameter: Parameter, given: Mapping[str, Any], where: str) -> Range:
     return found
 
 
-def check_size(n_settings: int, where: str) -> None:
+def _check_size(n_settings: int, where: str) -> None:
     if n_settings > MOST_SETTINGS:
         raise WsdError(
             f"{where} has {n_settings:,} settings, but the limit is {MOST_SETTINGS:,}. Thin it out, or search it."
         )
 
 
-def grid(system: System, axes: Mapping[str, Axis], exclusions: object, source: str) -> Settings:
-    """Every combination, in the order of their parameter tuples, less those that match a whole exclusion."""
-    sizes = [_size(axis, f"{source}: grid.{name}") for name, axis in axes.items()]
-    check_size(math.prod(sizes), f"{source}: the grid")
-    settings = Settings(1, {}, {})
-    for (name, axis), size in zip(axes.items(), sizes, strict=True):
-        settings = settings.crossed(name, _steps(axis, size) if isinstance(axis, Range) else axis)
-
-    if not isinstance(exclusions, list | tuple):
-        raise WsdError(f"{source}: exclude must be a list of tables. Write each as [[exclude]].")
-    kept, where = np.ones(len(settings), dtype=bool), f"{source}: exclude"
+def enumerate_grids(system: System, grids: Sequence[Space], exclusions: Sequence[Condition], source: str) -> Settings:
+    """Each grid's combinations in the order of their parameter tuples, less repeats and what an exclusion matches."""
+    sizes = [math.prod(_size(axis, f"{source}: grid.{name}") for name, axis in grid.axes.items()) for grid in grids]
+    _check_size(sum(sizes), f"{source}: the grid")
+    settings = Settings.joined([_combinations(system, grid) for grid in grids])
+    kept = np.ones(len(settings), dtype=bool)
+    if len(grids) > 1 or grids[0].conditions:
+        kept[:] = False
+        kept[np.unique(settings.keys(), return_index=True)[1]] = True
     for exclusion in exclusions:
-        matches = np.ones(len(settings), dtype=bool)
-        for name, given in _table(exclusion, where).items():
-            values = _values(system.parameter(name, where), given, f"{where}.{name}")
-            matches &= np.isin(settings.levels[name], values)[settings.codes[name]]
-        kept &= ~matches
+        if not (excluded := _holds(exclusion, settings)).any():
+            log.warning("%s: the exclusion %s matches no setting.", source, exclusion)
+        kept &= ~excluded
     if not kept.any():
         raise WsdError(f"{source}: the exclusions leave no setting.")
     return settings.take(kept.nonzero()[0])
+
+
+def _combinations(system: System, grid: Space) -> Settings:
+    settings = Settings(1, {}, {})
+    for name, axis in grid.axes.items():
+        settings = settings.crossed(name, _enumerated(axis, name))
+    for name, undrawn in grid.undrawn(settings).items():
+        settings = settings.overridden(name, system.parameters[name].default, undrawn)
+    return settings
 
 
 def _size(axis: Axis, where: str) -> int:
     if not isinstance(axis, Range):
         return len(axis)
     if axis.log or (axis.step is None and isinstance(axis.low, float)):
-        raise WsdError(f"{where} is a range in a grid, so it needs a step, and cannot be log.")
+        raise WsdError(f"{where} is a range that must be listed in full, so it needs a step, and cannot be log.")
     low, high, step = _decimals(axis)
-    return int((high - low) / step) + 1
+    return int((high - low) / step + Decimal("1e-9")) + 1
 
 
-def _steps(axis: Range, size: int) -> Sequence[Value]:
+def _enumerated(axis: Axis, where: str) -> tuple[Value, ...]:
+    if not isinstance(axis, Range):
+        return axis
+    _check_size(size := _size(axis, where), where)
     low, _, step = _decimals(axis)
-    return [type(axis.low)(low + step * number) for number in range(size)]
+    return tuple(type(axis.low)(low + step * number) for number in range(size))
 
 
 def _decimals(axis: Range) -> list[Decimal]:
     """So that steps of 0.02 land on 0.3 itself, and not just beside it."""
     return [Decimal(str(number)) for number in (axis.low, axis.high, axis.step or 1)]
-
-
-def distribution(axis: Axis, is_search: bool) -> dict[str, Any]:
-    """As Optuna writes one in JSON."""
-    if not isinstance(axis, Range):
-        if is_search or isinstance(axis[0], bool | str):
-            return {"type": "categorical", "choices": axis}
-        # A grid's numbers are plotted as numbers.
-        axis = Range(min(axis), max(axis))  # type: ignore[arg-type]
-    kind = int if isinstance(axis.low, int) else float
-    step = {"step": kind(axis.step)} if is_search and axis.step else {}
-    return {"type": kind.__name__, "low": axis.low, "high": kind(axis.high), "log": axis.log, **step}

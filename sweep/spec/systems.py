@@ -3,17 +3,19 @@
 import importlib
 import sys
 from collections.abc import Callable
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from sweep.spec.user_code import mark_as_users
-from wsd_core.errors import WsdError, describe
+from sweep.spec.user_code import OUR_PACKAGES, mark_as_users
+from wsd_core.errors import WsdError, alternatives, describe
 from wsd_core.stages import System
 from wsd_core.systems import built_in_system
 from wsd_core.systems.inducer import system_from_inducer
 
-SystemSource = str | System | Callable[..., Any]
+type SystemSource = str | System | Callable[..., Any]
 
 
 def resolve_system(source: SystemSource, folder: Path | None = None) -> System:
@@ -31,7 +33,7 @@ def resolve_system(source: SystemSource, folder: Path | None = None) -> System:
     """
     if isinstance(source, str) and ":" not in source:
         return built_in_system(source)
-    found = _imported(source, folder) if isinstance(source, str) else source
+    found = _imported(source, folder, "system") if isinstance(source, str) else source
     if isinstance(found, System):
         return found
     if not callable(found):
@@ -39,16 +41,42 @@ def resolve_system(source: SystemSource, folder: Path | None = None) -> System:
     return system_from_inducer(found)
 
 
-def _imported(name: str, folder: Path | None) -> object:
-    places = [str(place.resolve()) for place in (folder, Path()) if place]
-    # They stay on the path, for the modules that the system imports only when it runs.
-    sys.path[:0] = [place for place in dict.fromkeys(places) if place not in sys.path]
-    importlib.invalidate_caches()
-    try:
-        found = resolve_name(name)
-    except (ModuleNotFoundError, AttributeError) as error:
-        raise WsdError(f"Cannot load the system {name}: {error}. Looked in {', '.join(places)}.") from error
-    except Exception as error:
-        raise WsdError(f"Cannot load the system {name}: {describe(error)}") from error
-    mark_as_users(name.partition(":")[0])
+def load_function(name: str, folder: Path | None, role: str) -> Callable[..., Any]:
+    found = _imported(name, folder, role)
+    if not callable(found):
+        raise WsdError(f"The {role} {name} is of type {type(found).__name__}, not a function.")
     return found
+
+
+def _imported(name: str, folder: Path | None, role: str) -> object:
+    places = list(dict.fromkeys(str(place.resolve()) for place in (folder, Path()) if place))
+    # They stay on the path, for the modules that the system imports only when it runs.
+    sys.path[:0] = [place for place in places if place not in sys.path]
+    importlib.invalidate_caches()
+    written, _, member = name.partition(":")
+    module = written.removesuffix(".py")
+    try:
+        if module in OUR_PACKAGES and (spec := PathFinder.find_spec(module, places)) and spec.origin:
+            module = _load_under_another_name(module, spec.origin)
+        found = resolve_name(f"{module}:{member}")
+    except (Exception, SystemExit) as error:
+        if isinstance(error, ModuleNotFoundError) and f"{module}.".startswith(f"{error.name}."):
+            cause = f"{error}. Looked in {', '.join(places)}, and on Python's path."
+        elif isinstance(error, AttributeError) and error.obj is sys.modules.get(module):
+            functions = [key for key, value in vars(error.obj).items() if callable(value) or isinstance(value, System)]
+            cause = f"{module} has no {error.name}. {alternatives(member, functions)}"
+        elif isinstance(error, ValueError) and module not in sys.modules and not module.replace(".", "").isidentifier():
+            cause = f"{written} is no module's name. Write it as in an import, with dots and no slashes."
+        else:
+            cause = f"importing {module} failed: {describe(error)}"
+        raise WsdError(f"Cannot load the {role} {name}: {cause}") from error
+    mark_as_users(module)
+    return found
+
+
+def _load_under_another_name(module: str, file: str) -> str:
+    """For a user's file that is named like one of our packages, as sweep.py often is."""
+    spec = spec_from_file_location(name := f"users_{module}", file)
+    if name not in sys.modules and spec and spec.loader:
+        spec.loader.exec_module(sys.modules.setdefault(name, module_from_spec(spec)))
+    return name

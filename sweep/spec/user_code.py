@@ -23,6 +23,7 @@ from typing import Any
 log = logging.getLogger(__name__)
 
 OUR_PACKAGES = ("wsd", "wsd_core", "sweep")
+LIBRARY_FOLDERS = ("site-packages", "dist-packages")
 CODE_PARTS = ("code", "consts", "names", "varnames", "freevars", "argcount", "kwonlyargcount", "exceptiontable")
 _named_by_user: set[str] = set()
 
@@ -46,7 +47,7 @@ def is_users(module: str | None) -> bool:
     if not place:
         return True
     folders = Path(place).parents
-    installed = any(folder.name in ("site-packages", "dist-packages") for folder in folders)
+    installed = any(folder.name in LIBRARY_FOLDERS for folder in folders)
     return not installed and Path(sysconfig.get_path("stdlib")) not in folders
 
 
@@ -151,3 +152,13 @@ def code_digest(value: object) -> str:
         log.warning("Cannot tell whether this system has changed (%s), so no result is reused.", error)
         return secrets.token_hex(32)
     return hashlib.sha256(description.getvalue()).hexdigest()
+
+
+def source_files() -> list[Path]:
+    """Of the user's modules that are loaded."""
+    files = (
+        getattr(sys.modules.get(name), "__file__", None)
+        for name in list(sys.modules)
+        if name.partition(".")[0] in _named_by_user
+    )
+    return [Path(file) for file in files if file]

@@ -30,30 +30,45 @@ def word_columns(scores: Scores, words: Sequence[Word]) -> dict[str, Any]:
 
 
 def prediction_columns(verdicts: Sequence[Sequence[Verdicts]], words: Sequence[Word]) -> dict[str, Any]:
-    """A single setting's answers, with a row per instance. Over several seeds, they are the seeds' mean."""
-    weights = [
-        answer
-        for word, by_seed in zip(words, verdicts, strict=True)
-        for answer in _answers(by_seed, word.training.senses)
+    """A single setting's answers, with a row per instance. Over several seeds, they are the seeds' mean.
+
+    Each word's instances are in the order of their source.
+    """
+    places = [
+        (number, place) for number, word in enumerate(words) for place in word.contexts.positions[word.contexts.test]
     ]
-    correct, attempted = np.hstack([mean_earned(by_seed) for by_seed in verdicts])
-    instances = [instance for word in words for instance in word.contexts.instances[word.contexts.test]]
+    order = sorted(range(len(places)), key=places.__getitem__)
+
+    def ordered[T](rows: Sequence[T]) -> list[T]:
+        return [rows[row] for row in order]
+
+    weights = ordered(
+        [answer for word, by_seed in zip(words, verdicts, strict=True) for answer in _answers(by_seed, word)]
+    )
+    correct, attempted = np.hstack([mean_earned(by_seed) for by_seed in verdicts])[:, order]
+    instances = ordered([instance for word in words for instance in word.contexts.instances[word.contexts.test]])
+    clusters = np.hstack([[one.clusters for one in by_seed] for by_seed in verdicts])[:, order]
     return {
         "id": [instance.id for instance in instances],
         "word": [instance.word for instance in instances],
         "answer": [list(answer) for answer in weights],
         "weights": [list(answer.values()) for answer in weights],
-        "gold": [list(tags) for word in words for tags in word.gold],
+        "gold": ordered([list(tags) for word in words for tags in word.gold]),
+        "gold_weights": ordered([list(given) for word in words for given in word.gold_weights]),
         "correct": correct,
         "attempted": attempted,
-        "cluster": np.hstack([by_seed[0].clusters for by_seed in verdicts]),
+        "cluster": clusters[0],
+        "seed_clusters": clusters.T.tolist(),
     }
 
 
-def _answers(by_seed: Sequence[Verdicts], senses: Sequence[str]) -> list[dict[str, float]]:
+def _answers(by_seed: Sequence[Verdicts], word: Word) -> list[dict[str, float]]:
+    senses = word.training.senses
+    answers: list[dict[str, float]] = [{} for _ in word.gold]
+    if not senses:
+        return answers
     dense = [verdicts.answers.to_dense() for verdicts in by_seed]
     mean = np.mean([matrix / matrix.sum(axis=1, keepdims=True).clip(min=1) for matrix in dense], axis=0)
-    answers: list[dict[str, float]] = [{} for _ in mean]
     rows, labels = mean.nonzero()
     values = mean[rows, labels]
     order = (-values).argsort(kind="stable")

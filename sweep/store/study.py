@@ -5,28 +5,34 @@ would make p6700 more than a tenth slower. The tests read them back with Optuna.
 """
 
 import json
+import time
 import uuid
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from sweep.engine.scores import Scores
 from sweep.spec.experiment import Experiment, Search
 from sweep.spec.objectives import cost
-from sweep.spec.spaces import distribution
+from sweep.spec.settings import Settings
+from sweep.spec.spaces import Range
+from sweep.store.columns import Column, parameter_columns
+from sweep.store.record import Record
+from sweep.store.tables import trials_table
 from wsd_core.files import replacing
 
 MOST_TRIALS = 10_000
 """The dashboard's plots stop being usable beyond this."""
 BEST_TRIALS = 2_000
+LIVE_SECONDS = 1.0
 
 # Optuna's numbers for the journal's operations, a trial's states and an objective's directions.
 CREATE_STUDY, SET_USER_ATTRIBUTE, SET_SYSTEM_ATTRIBUTE, CREATE_TRIAL = 0, 2, 3, 4
-COMPLETE, FAIL = 1, 3
+COMPLETE, PRUNED, FAIL = 1, 2, 3
 MINIMISE, MAXIMISE = 1, 2
 
 _json = json.JSONEncoder(separators=(",", ":")).encode
@@ -35,13 +41,15 @@ _json = json.JSONEncoder(separators=(",", ":")).encode
 class Journal:
     """Always begun anew, so that a torn line left by a killed run is never appended to."""
 
-    def __init__(self, path: Path, experiment: Experiment, about: Mapping[str, Any]) -> None:
-        self._path, self._objectives, self._size = path, [measure.name for measure in experiment.objectives], 0
+    def __init__(self, path: Path, record: Record, about: Mapping[str, Any]) -> None:
+        experiment = record.experiment
+        self._path, self._objectives = path, [measure.name for measure in experiment.objectives]
         is_search = isinstance(experiment.settings, Search)
-        self._space = {name: distribution(axis, is_search) for name, axis in experiment.axes.items()}
+        self._space = {column.name: _distribution(column, is_search) for column in parameter_columns(experiment)}
         # The id makes each journal's first line its own, which is how the dashboard tells them apart.
         self._writer = uuid.uuid4().hex[:12]
         ways = [MINIMISE if measure.minimised else MAXIMISE for measure in experiment.objectives]
+        about = {"settings": experiment.size, "identity": record.identity, **about}
         opening = [
             self._record(CREATE_STUDY, study_name=experiment.name, directions=ways),
             self._record(SET_SYSTEM_ATTRIBUTE, system_attr={"study:metric_names": self._objectives}),
@@ -50,30 +58,26 @@ class Journal:
         with replacing(path) as scratch:
             scratch.write_text("\n".join([*opening, ""]), encoding="ascii")
 
-    def extend(self, trials: pd.DataFrame) -> None:
-        """A search's next batch, which is numbered from 0."""
-        self.add(trials.assign(trial=trials.trial + self._size))
-        self._size += len(trials)
-
     def add(self, trials: pd.DataFrame) -> None:
         """Rows of the trials table. Columns that are no parameters or objectives become user attributes."""
         now = datetime.now(UTC).isoformat(timespec="microseconds")
-        space = {name: _json(described) for name, described in self._space.items()}
-        shared = self._record(CREATE_TRIAL, datetime_start=now, datetime_complete=now, distributions=space)
+        opening = self._record(CREATE_TRIAL, datetime_start=now, datetime_complete=now).removesuffix("}")
         # The dashboard finds the Pareto front itself, as a search goes.
-        placed = {*space, *self._objectives, "trial", "corpus", "score", "pareto"}
-        others = [name for name in trials.columns if name not in placed]
-        pieces = [
-            [shared.removesuffix("}")] * len(trials),
-            self._outcomes(trials),
-            repeat(',"params":{'),
-            *(self._members(trials[name], first=not place) for place, name in enumerate(space)),
-            repeat('},"user_attrs":{'),
-            *(self._members(trials[name], first=name == "trial") for name in ("trial", *others)),
-            repeat("}}\n"),
-        ]
+        placed = {*self._space, *self._objectives, "corpus", "score", "pareto", "dropped", "traceback"}
+        drawn = {name: trials[name].notna().map({True: _json(one)}) for name, one in self._space.items()}
+        numbered = {name: trials[name] for name in self._space}
+        for name, distribution in self._space.items():
+            if choices := distribution.get("choices"):
+                numbered[name] = (
+                    trials[name].astype(object).map({choice: place for place, choice in enumerate(choices)})
+                )
+        others = {name: trials[name] for name in trials.columns if name not in placed}
+        objects = (_objects(columns, len(trials)) for columns in (drawn, numbered, others))
         with self._path.open("a", encoding="ascii") as file:
-            file.writelines(map("".join, zip(*pieces, strict=False)))
+            file.writelines(
+                f'{opening},{outcome},"distributions":{space},"params":{values},"user_attrs":{attributes}}}\n'
+                for outcome, space, values, attributes in zip(self._outcomes(trials), *objects, strict=True)
+            )
 
     def _record(self, operation: int, **fields: object) -> str:
         return _json({"op_code": operation, "worker_id": self._writer, "study_id": 0, **fields})
@@ -82,47 +86,77 @@ class Journal:
         values = trials[self._objectives].to_numpy(dtype=float)
         # Optuna has no complete trial without a value.
         complete = trials.error.isna().to_numpy() & np.isfinite(values).all(axis=1)
+        states = np.where(complete, COMPLETE, np.where(trials.get("dropped", False), PRUNED, FAIL))
         return [
-            f',"state":{COMPLETE},"values":{row}' if is_complete else f',"state":{FAIL}'
-            for row, is_complete in zip(values.tolist(), complete.tolist(), strict=True)
+            f'"state":{state},"values":{row}' if state == COMPLETE else f'"state":{state}'
+            for row, state in zip(values.tolist(), states.tolist(), strict=True)
         ]
 
-    def _members(self, column: pd.Series, first: bool) -> list[str]:
-        """Per row, `"name":value`, or nothing for a missing value. Each distinct value is encoded once."""
+
+class LiveStudy:
+    """A search's trials as they come, for the dashboard. Quick batches are gathered, since each write has its cost."""
+
+    def __init__(self, path: Path, record: Record) -> None:
+        self._journal, self._experiment = Journal(path, record, {}), record.experiment
+        self._waiting, self._size, self._due = list[Scores](), 0, 0.0
+
+    def add(self, batch: Scores) -> None:
+        self._waiting.append(batch)
+        if time.monotonic() >= self._due:
+            scores = Scores.joined(self._waiting, Settings.joined([one.settings for one in self._waiting]))
+            trials = trials_table(self._experiment, "", scores)
+            self._journal.add(trials.assign(trial=trials.trial + self._size))
+            self._waiting, self._size, self._due = [], self._size + len(trials), time.monotonic() + LIVE_SECONDS
+
+
+def _distribution(column: Column, is_search: bool) -> dict[str, Any]:
+    """As Optuna writes one in JSON."""
+    if not isinstance(axis := column.axis, Range):
+        shown = [column.shown(value) for value in axis if value is not None or not column.kind]
+        if is_search or column.kind not in (int, float):
+            return {"type": "categorical", "choices": shown}
+        # A grid's numbers are plotted as numbers.
+        axis = Range(min(shown), max(shown))
+    kind = int if column.kind is int else float
+    step = {"step": kind(axis.step)} if axis.step else {}
+    return {"type": kind.__name__, "low": kind(axis.low), "high": kind(axis.high), "log": axis.log, **step}
+
+
+def _objects(columns: Mapping[str, pd.Series], n_rows: int) -> list[str]:
+    """Each row as a JSON object, less its missing values. Each distinct value is encoded once."""
+    members = [[""] * n_rows]
+    for name, column in columns.items():
         index, distinct = column.factorize()
-        choices = self._space.get(str(column.name), {}).get("choices")
-        values = [choices.index(value) for value in distinct.tolist()] if choices else distinct.tolist()
-        key = f"{'' if first else ','}{_json(column.name)}:"
         # No encoded value holds a line break.
-        encoded = json.dumps(values, separators=("\n", ":"))[1:-1].splitlines()
-        return np.array([*(key + value for value in encoded), ""], dtype=object)[index].tolist()
+        encoded = json.dumps(distinct.tolist(), separators=("\n", ":"))[1:-1].splitlines()
+        members.append(np.array([*(f",{_json(name)}:{value}" for value in encoded), ""], dtype=object)[index].tolist())
+    return [f"{{{''.join(row)[1:]}}}" for row in zip(*members, strict=True)]
 
 
-def write_study(
-    path: Path, experiment: Experiment, trials: pd.DataFrame, selection: pd.DataFrame, signature: str
-) -> None:
-    """The finished study, whose finalists carry their role and test score."""
-    chosen = selection.dropna(subset="trial").drop_duplicates("trial", keep="last").set_index("trial")
-    about: dict[str, Any] = {"settings": len(trials)}
+def write_study(path: Path, record: Record, trials: pd.DataFrame, selection: pd.DataFrame) -> None:
+    """The finished study, whose finalists carry their role and their score on the first test corpus."""
+    first = selection[selection.corpus.isna() | selection.corpus.isin(selection.corpus[:1])]
+    chosen = first.dropna(subset="trial").drop_duplicates("trial", keep="last").set_index("trial")
+    about: dict[str, Any] = {}
     for label, rows in (
         ("tuned", chosen[chosen.role == "tuned"]),
         ("selected on the test data", chosen[chosen.selected]),
     ):
         for trial, score in rows.test_score.dropna().items():
-            about[label] = f"trial {trial}, test {experiment.objectives[0].name} {score:.1%}"
+            about[label] = f"trial {trial}, test {rows.measure[trial]} {score:.1%}"
     if len(trials) > MOST_TRIALS:
         about["shown"] = (
             f"{MOST_TRIALS:,} of the {len(trials):,} trials: the finalists, the best {BEST_TRIALS:,}, "
             "any Pareto front, and a seeded sample. trials.parquet has them all."
         )
-        trials = _sample(experiment, trials, chosen.index)
+        trials = _sample(record.experiment, trials, chosen.index)
     with replacing(path) as scratch:
-        journal = Journal(scratch, experiment, about | {"signature": signature})
+        journal = Journal(scratch, record, about | {"signature": record.signature})
         journal.add(trials.join(chosen[["role", "test_score", "selected"]], on="trial"))
 
 
 def _sample(experiment: Experiment, trials: pd.DataFrame, finalists: pd.Index) -> pd.DataFrame:
-    priority = np.random.default_rng(experiment.seed).random(len(trials))
+    priority = np.random.default_rng(experiment.rules.seed).random(len(trials))
     ranked = cost(experiment.objectives[0], trials.score.to_numpy()).argsort(kind="stable")
     priority[ranked[:BEST_TRIALS]] -= 2
     priority[trials.get("pareto", [])] -= 1

@@ -11,37 +11,59 @@ import pyarrow.parquet as pq
 
 from sweep.engine.scores import Scores
 from sweep.engine.selection import Entry
-from sweep.spec.experiment import Experiment
+from sweep.spec.experiment import Experiment, Rules
 from sweep.spec.objectives import cost, pareto_front
+from sweep.spec.settings import Settings
+from sweep.store.columns import column_values
 from sweep.store.predictions import mean_earned, prediction_columns, word_columns
-from wsd_core.corpus.contexts import Word
-from wsd_core.evaluation.measures import Measure
+from wsd_core.evaluation.measures import Measure, stored_measure
 from wsd_core.evaluation.significance import interval
 from wsd_core.files import replacing
 
-NULLABLE = {bool: "boolean", int: "Int64", float: "float64", str: "str"}
 ROW_GROUP = 1_000_000
 
 
 def trials_table(experiment: Experiment, corpus: str, scores: Scores) -> pd.DataFrame:
     main, *second = experiment.objectives
     figures = scores.summary()
-    table = pd.DataFrame(
-        {
-            "trial": np.arange(len(scores.settings)),
-            **{name: scores.settings.column(name) for name in experiment.axes},
-            "corpus": corpus,
-            "score": figures[main.name],
-            **figures,
-        }
-    )
+    columns = {"trial": np.arange(len(scores.settings)), **column_values(experiment, scores.settings)}
+    columns |= {"corpus": corpus, "score": figures[main.name]}
+    if experiment.rules.seeds:
+        columns["sd"] = scores.spread(main.name)
+    columns |= figures
     if second:
-        table["pareto"] = pareto_front(*(cost(measure, figures[measure.name]) for measure in experiment.objectives))
-    table["error"] = pd.array([*scores.errors, None], dtype="str").take(scores.error)
-    return table
+        columns["pareto"] = pareto_front(*(cost(measure, figures[measure.name]) for measure in experiment.objectives))
+    if experiment.race:
+        columns |= {"words": scores.n_words, "dropped": scores.dropped}
+    for name, part in (("error", 0), ("traceback", 1)):
+        columns[name] = pd.array([*(failure[part] for failure in scores.failures), None], dtype="str").take(
+            scores.error
+        )
+    return pd.DataFrame(columns)
 
 
-def write_words(path: Path, scores: Scores) -> None:
+def seeds_table(experiment: Experiment, corpus: str, scores: Scores, entries: Sequence[Entry]) -> pd.DataFrame:
+    """Without `seeds` it has its columns, and no rows."""
+    main, seeds = experiment.objectives[0], experiment.rules.seeds
+
+    def block(phase: str, corpus: str, role: str | None, trials: Any, found: Scores, measure: Measure) -> pd.DataFrame:
+        figures = {name: found.pooled_by_seed(name).ravel() for name in found.measures}
+        columns = {"phase": phase, "corpus": corpus, "role": role, "trial": np.repeat(trials, len(seeds))}
+        columns |= {"seed": np.tile(np.array(seeds, dtype=int), len(trials)), "score": figures[measure.name], **figures}
+        marked = {"dropped": found.dropped.repeat(len(seeds))} if experiment.race else {}
+        return pd.DataFrame(columns | marked).astype({"role": "str", "trial": "Int64"})
+
+    trials = np.arange(len(scores.settings) if seeds else 0)
+    blocks = [block("tune", corpus, None, trials, scores if seeds else scores.take(trials), main)]
+    blocks += [
+        block("test", entry.corpus.name, entry.role, [entry.trial], entry.test, entry.corpus.measure_for(main))
+        for entry in entries
+        if seeds and entry.setting is not None and entry.corpus and entry.test
+    ]
+    return pd.concat(blocks, ignore_index=True)
+
+
+def write_words(path: Path, scores: Scores, is_raced: bool) -> None:
     """Word by word, as the whole table can be far larger than the scores that it spreads out."""
     n_trials = len(scores.settings)
     step = max(ROW_GROUP // n_trials, 1)
@@ -57,6 +79,7 @@ def write_words(path: Path, scores: Scores) -> None:
                 "attempted": cells.pop("attempted"),
                 "total": scores.totals[words].repeat(n_trials),
                 **cells,
+                **({"dropped": np.tile(scores.dropped, len(words))} if is_raced else {}),
             }
         )
 
@@ -74,83 +97,91 @@ def write_words(path: Path, scores: Scores) -> None:
 
 
 def selection_table(experiment: Experiment, entries: Sequence[Entry]) -> pd.DataFrame:
-    objective = experiment.objectives[0]
-    rows = []
-    for entry in entries:
-        tune = _figures(entry.tune)
-        test = _figures(entry.test) if entry.test else dict.fromkeys(tune, np.nan)
-        low, high = _interval(entry, objective, experiment.seed)
-        errors = [message for scores in (entry.tune, entry.test) if scores for message in scores.messages() if message]
-        rows.append(
-            {
-                "role": entry.role,
-                "trial": entry.trial,
-                **{name: entry.setting.get(name) for name in experiment.axes},
-                "tune_score": tune[objective.name],
-                "test_score": test[objective.name],
-                "test_low": low,
-                "test_high": high,
-                **{f"tune_{name}": value for name, value in tune.items()},
-                **{f"test_{name}": value for name, value in test.items() if name != "hubs"},
-                "hubs": test["hubs"],
-                "error": errors[0] if errors else None,
-            }
-        )
-    kinds = {name: NULLABLE[type(experiment.system.parameters[name].default)] for name in experiment.axes}
-    table = pd.DataFrame(rows).astype({"trial": "Int64", "error": "str", **kinds})
-    on_test = cost(objective, table.test_score.where(table.role.isin(["tuned", "finalist"])).to_numpy())
-    table["selected"] = (table.index == on_test.argmin()) & np.isfinite(on_test)
+    main = experiment.objectives[0]
+    settings = Settings.of([experiment.default if entry.setting is None else entry.setting for entry in entries])
+    parameters = pd.DataFrame(column_values(experiment, settings, nullable=True))
+    parameters.loc[[entry.setting is None for entry in entries]] = None
+    results = pd.DataFrame([_results(entry, main, experiment.rules) for entry in entries])
+    # Measures that only some rows have would otherwise come last.
+    last = ["hubs", "error", "traceback"]
+    table = pd.concat(
+        [results[["role", "trial"]], parameters, results.drop(columns=["role", "trial", *last]), results[last]], axis=1
+    )
+    table = table.astype({"trial": "Int64"} | dict.fromkeys(("corpus", "error", "traceback"), "str"))
+    table["selected"] = False
+    finalists = table[table.role.isin(["tuned", "finalist"])].dropna(subset="test_score")
+    for (_, measure), rows in finalists.groupby(["corpus", "measure"]):
+        best = cost(stored_measure(str(measure)), rows.test_score.to_numpy()).argmin()
+        table.loc[rows.index[best], "selected"] = True
     return table
+
+
+def _results(entry: Entry, objective: Measure, rules: Rules) -> dict[str, Any]:
+    tune = _figures(entry.tune)
+    test = _figures(entry.test) if entry.test else dict.fromkeys(tune, np.nan)
+    measure = entry.corpus.measure_for(objective) if entry.corpus else objective
+    low, high = _interval(entry, measure, rules.seed)
+    spreads = {
+        "tune_sd": entry.tune.spread(objective.name)[0],
+        "test_sd": entry.test.spread(measure.name)[0] if entry.test else np.nan,
+    }
+    error, traceback = entry.tune.failure(0) or (entry.test and entry.test.failure(0)) or (None, None)
+    return {
+        "role": entry.role,
+        "trial": entry.trial,
+        "corpus": entry.corpus and entry.corpus.name,
+        "measure": measure.name,
+        "tune_score": tune[objective.name],
+        "test_score": test[measure.name],
+        "test_low": low,
+        "test_high": high,
+        **(spreads if rules.seeds else {}),
+        **{f"tune_{name}": value for name, value in tune.items()},
+        **{f"test_{name}": value for name, value in test.items() if name != "hubs"},
+        "hubs": test["hubs"],
+        "error": error,
+        "traceback": traceback,
+    }
 
 
 def _figures(scores: Scores) -> dict[str, float]:
     return {name: float(values[0]) for name, values in scores.summary().items()}
 
 
-def _interval(entry: Entry, objective: Measure, seed: int) -> tuple[float, float]:
+def _interval(entry: Entry, measure: Measure, seed: int) -> tuple[float, float]:
     """Resampling instances, or words for a measure that exists only per word."""
     if entry.test is None or entry.test.error[0] >= 0:
         return np.nan, np.nan
-    if not objective.by_instance:
-        return interval(objective, entry.test.cells, entry.test.totals, seed)
+    if not measure.by_instance:
+        return interval(measure, entry.test.cells, entry.test.totals, seed)
     tagged = np.hstack([verdicts[0].tagged for verdicts in entry.verdicts]) > 0
     correct, attempted = np.hstack([mean_earned(verdicts) for verdicts in entry.verdicts])[:, tagged]
-    return interval(objective, {"correct": correct, "attempted": attempted}, np.ones(len(correct)), seed)
+    return interval(measure, {"correct": correct, "attempted": attempted}, np.ones(len(correct)), seed)
 
 
-TEXT, TEXTS, NUMBER = pa.string(), pa.list_(pa.string()), pa.float64()
-ENTRY = {"role": TEXT, "trial": pa.int64()}
+TEXT, TEXTS, NUMBER, NUMBERS = pa.string(), pa.list_(pa.string()), pa.float64(), pa.list_(pa.float64())
+ENTRY = {"role": TEXT, "trial": pa.int64(), "corpus": TEXT}
 TEST_WORDS = {"word": TEXT, "train": pa.int64(), "total": pa.int64(), "precision": NUMBER}
 PREDICTIONS = {
-    **{"id": TEXT, "word": TEXT, "answer": TEXTS, "weights": pa.list_(NUMBER), "gold": TEXTS},
-    **{"correct": NUMBER, "attempted": NUMBER, "cluster": pa.int32()},
+    **{"id": TEXT, "word": TEXT, "answer": TEXTS, "weights": NUMBERS, "gold": TEXTS, "gold_weights": NUMBERS},
+    **{"correct": NUMBER, "attempted": NUMBER, "cluster": pa.int32(), "seed_clusters": pa.list_(pa.int32())},
 }
 
 
-def test_tables(entries: Sequence[Entry], words: Sequence[Word]) -> dict[str, pa.Table]:
+def on_test(entries: Sequence[Entry]) -> dict[str, pa.Table]:
     """`test_words` and `predictions`. Without a test corpus they have their columns, and no rows."""
-    tested = [(entry, entry.test) for entry in entries if entry.test and entry.test.error[0] < 0]
-    return {
-        "test_words": _stacked(
-            [(entry, word_columns(scores, words)) for entry, scores in tested],
-            TEST_WORDS | dict.fromkeys(entries[-1].tune.cells, NUMBER),
-        ),
-        "predictions": _stacked(
-            [(entry, prediction_columns(entry.verdicts, words)) for entry, _ in tested], PREDICTIONS
-        ),
-    }
-
-
-def _stacked(parts: Sequence[tuple[Entry, dict[str, Any]]], kinds: dict[str, pa.DataType]) -> pa.Table:
-    schema = pa.schema(ENTRY | kinds)
-    tables = [schema.empty_table()]
-    for entry, columns in parts:
-        n_rows = len(columns["word"])
-        columns |= {"role": [entry.role] * n_rows, "trial": [entry.trial] * n_rows}
-        tables.append(pa.table({name: columns.get(name, [None] * n_rows) for name in schema.names}, schema=schema))
-    return pa.concat_tables(tables)
-
-
-def write_table(path: Path, table: pa.Table | pd.DataFrame) -> None:
-    with replacing(path) as scratch:
-        pq.write_table(pa.table(table), scratch)
+    cells = {name: NUMBER for entry in entries for name in (entry.test or entry.tune).cells}
+    schemas = {"test_words": pa.schema(ENTRY | TEST_WORDS | cells), "predictions": pa.schema(ENTRY | PREDICTIONS)}
+    parts = {name: [schema.empty_table()] for name, schema in schemas.items()}
+    for entry in entries:
+        if entry.corpus and entry.test and entry.test.error[0] < 0:
+            found = word_columns(entry.test, entry.corpus.words), prediction_columns(entry.verdicts, entry.corpus.words)
+            same = {"role": entry.role, "trial": entry.trial, "corpus": entry.corpus.name}
+            for (name, schema), columns in zip(schemas.items(), found, strict=True):
+                filled = {
+                    key: pa.repeat(pa.scalar(same.get(key), schema.field(key).type), len(columns["word"]))
+                    for key in schema.names
+                    if key not in columns
+                }
+                parts[name].append(pa.table(columns | filled, schema=schema))
+    return {name: pa.concat_tables(tables) for name, tables in parts.items()}

@@ -1,5 +1,6 @@
 """The entry point: the list of commands, and errors as one message."""
 
+import faulthandler
 import gc
 import logging
 import signal
@@ -7,7 +8,9 @@ import sys
 
 import typer
 
+from wsd import _claim_sweep
 from wsd.cli import data
+from wsd.cli.check import check
 from wsd.cli.compare import compare
 from wsd.cli.dashboard import dashboard
 from wsd.cli.evaluate import evaluate
@@ -29,18 +32,22 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (sweep, evaluate, score, induce, tag, compare, report, dashboard, paper, leaderboard):
+for command in (sweep, evaluate, check, score, induce, tag, compare, report, dashboard, paper, leaderboard):
     app.command()(command)
 data.app.command()(pseudowords)
 app.add_typer(data.app, name="data")
+
+
+class _Stopped(BaseException):
+    """Not SystemExit, which fails only one setting if it comes from a user's system."""
 
 
 def _stop(number: int, frame: object) -> None:
     """Unwind as for Ctrl-C, so that Ray is gone before we are."""
 
     def insist(*_: object) -> None:
-        if not isinstance(sys.exception(), SystemExit):
-            sys.exit(128 + number)
+        if not isinstance(sys.exception(), _Stopped):
+            raise _Stopped(128 + number)
 
     # A library that is being imported, or a finaliser, can swallow the exception.
     signal.signal(signal.SIGALRM, insist)
@@ -50,6 +57,9 @@ def _stop(number: int, frame: object) -> None:
 
 def main() -> None:
     gc.set_threshold(RARE_COLLECTIONS)
+    # So that a crash in a user's compiled code says where it was.
+    faulthandler.enable(sys.__stderr__ or 2, all_threads=False, c_stack=False)
+    _claim_sweep()
     handler = logging.StreamHandler()
     for package in ("wsd", "sweep", "wsd_core"):
         logging.getLogger(package).addHandler(handler)
@@ -59,6 +69,8 @@ def main() -> None:
             signal.signal(number, _stop)
     try:
         app(prog_name="wsd")
+    except _Stopped as stopped:
+        sys.exit(*stopped.args)
     except WsdError as error:
         sys.exit(f"error: {error}")
     except OSError as error:

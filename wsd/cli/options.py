@@ -21,6 +21,14 @@ Assignments = Annotated[
 FromRun = Annotated[Path | None, Option(metavar="DIR", help="Take the system and tuned setting of this run.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON object, with scores as fractions.")]
 Seed = Annotated[int, Option(min=0, help="The seed of every random choice.")]
+GivenSeed = Annotated[
+    int | None,
+    Option("--seed", metavar="S", min=0, help="The seed of the system, of a drawn split and of all sampling."),
+]
+Force = Annotated[bool, Option("--force", help="Replace a file that is not our own earlier output. Never an input.")]
+Analyser = Annotated[
+    str | None, Option(metavar="PIPELINE", help="A spaCy pipeline, by name or folder, in place of the fast analyser.")
+]
 Base = Annotated[list[Path] | None, Option(metavar="FILE", help="Extra untagged text for the graph. May be repeated.")]
 MaxContexts = Annotated[
     int | None,

@@ -36,6 +36,10 @@ class Contexts:
     def __len__(self) -> int:
         return len(self.instances)
 
+    def __deepcopy__(self, memo: object) -> Contexts:
+        """Nothing in it can be changed."""
+        return self
+
     @property
     def texts(self) -> list[str]:
         return [instance.text for instance in self.instances]
@@ -117,7 +121,7 @@ class Word(NamedTuple):
 
 def _rank(instance: Instance) -> tuple[int, int, str, str]:
     """An order that the content alone decides. Many files are sorted by sense, which would give the tags away."""
-    content = f"{instance.text}{instance.head}{instance.lemmas}"
+    content = instance.text or " ".join(instance.lemmas or ())
     return SPLITS.index(instance.split), crc32(content.encode(errors="replace")), content, instance.id
 
 

@@ -45,7 +45,7 @@ def test_steps_land_on_their_marks():
         ("trials = 5", "is a grid"),
         ("grid = 3", "must be a table"),
         ("grid = 3\nseeds = [1]", "must be a table"),
-        ("exclude = 3\nseeds = [1]", "seed"),
+        ("exclude = 3\nseeds = [1]", "list of tables"),
         ("seeds = [1, 2]", "no parameter seed"),
         ('objective = "recal"', "Did you mean recall"),
         ('sistem = "mfs"', "Did you mean system"),
@@ -70,4 +70,4 @@ def test_paths_are_relative_to_the_file(tmp_path):
     (tmp_path / "study" / "tune.csv").touch()
     (tmp_path / "study" / "mine.toml").write_text('tune = "tune.csv:n"\ntest = "s3ls:n"')
     found = load_experiment("study/mine.toml")
-    assert (found.tune, found.test) == ("study/tune.csv:n", "s3ls:n")
+    assert (found.tune, found.tests) == ("study/tune.csv:n", ["s3ls:n"])

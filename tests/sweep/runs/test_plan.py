@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sweep.engine import tasks
 from sweep.engine.plan import Plan, Walk, run_setting
 from sweep.engine.scheduler import Scheduler
-from sweep.executors.in_process import InProcess
+from sweep.executors.local import InProcess
 from sweep.spec.settings import Settings
 from wsd_core.corpus.contexts import split_by_word
 from wsd_core.corpus.datasets.load import load_corpus

@@ -123,13 +123,13 @@ def test_folders_that_are_not_free_are_left_alone(experiment):
     with pytest.raises(WsdError, match="other files"):
         sweep(experiment, workers=0, out="thesis", fresh=True)
     assert [path.name for path in Path("thesis").iterdir()] == ["chapter.tex"]
-    with holding(Path("busy"), "basis", "identity", fresh=False), pytest.raises(WsdError, match="in use"):
+    with holding(Path("busy"), []), pytest.raises(WsdError, match="in use"):
         sweep(experiment, workers=0, out="busy")
 
 
 def test_a_newer_format_is_refused(experiment):
     run = sweep(experiment, workers=0)
-    (run.folder / "run.json").write_text(json.dumps(run.info | {"format_version": 2}))
+    (run.folder / "run.json").write_text(json.dumps(run.info | {"format_version": 3}))
     with pytest.raises(WsdError, match="Upgrade"):
         open_run(run.folder)
 

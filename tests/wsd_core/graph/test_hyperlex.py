@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sweep.engine.plan import run_setting
 from sweep.engine.scheduler import Scheduler
 from sweep.evaluation import evaluate
-from sweep.executors.in_process import InProcess
+from sweep.executors.local import InProcess
 from sweep.spec.experiment import load_experiment
 from sweep.spec.settings import Settings
 from tests import plain_hyperlex as plain

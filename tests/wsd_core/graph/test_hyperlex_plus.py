@@ -14,7 +14,7 @@ from sklearn.preprocessing import normalize
 from sweep.engine.plan import run_setting
 from sweep.engine.scheduler import Scheduler
 from sweep.evaluation import evaluate
-from sweep.executors.in_process import InProcess
+from sweep.executors.local import InProcess
 from sweep.spec.settings import Settings
 from tests import plain_hyperlex as plain
 from tests.wsd_core.graph.test_hyperlex import corpus_of, random_corpus, random_setting
