@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count, pairwise
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,13 +15,15 @@ from wsd_core.arrays import Ints
 from wsd_core.text.languages import SEGMENTERS
 from wsd_core.text.segmenters import segment
 from wsd_core.text.spelling import JOINERS, LETTER, token_pattern
-from wsd_core.text.tags import TaggedToken
+from wsd_core.text.tags import UNTAGGED, TaggedToken
 
-type Key = str | tuple[str | None, str, str | None]
-"""A token's spelling, or its spelling, tag and lemma where those were given. A bare lemma has no spelling."""
+type Key = tuple[str | None, str, str | None]
+"""A token's spelling, with its tag and lemma if those were given. A bare lemma has no spelling."""
 
 NOT_MARKED = -2
 _CHARACTERS_AT_ONCE = 1 << 16
+_FIRST_BYTE = -64
+"""As signed numbers, the later bytes of a character in UTF-8 are less than this."""
 _SPACE, _MARK, _LETTER, _JOINER, _UNSEEN = range(5)
 _kinds = np.full(0x110000, _UNSEEN, np.uint8)
 """Per code point, filled in as they are met."""
@@ -81,7 +83,7 @@ def cut(contexts: Sequence[Context], language: str) -> Cut:
             shifts += (0, 0, 0)
         elif span and span[0] < span[1]:
             parts += (text[: span[0]], "x", text[span[1] :])
-            known.append((text[span[0] : span[1]].replace("_", " "), *span))
+            known.append(((text[span[0] : span[1]].replace("_", " "), UNTAGGED, None), *span))
             heads.append(0)
             shifts += (0, 0, span[1])
         else:
@@ -89,16 +91,12 @@ def cut(contexts: Sequence[Context], language: str) -> Cut:
             heads.append(NOT_MARKED)
             shifts += (0, 0, 0)
 
-    numbers: dict[Key, int] = defaultdict(count().__next__)
-    firsts, key, start, end = _tokens_of(parts, ints(shifts), language, numbers)
+    firsts, key, start, end, spellings = _tokens_of(parts, ints(shifts), language)
+    numbers: dict[Key, int] = defaultdict(count(len(spellings)).__next__)
     if known:
         places = _ranges(firsts[1::3], firsts[2::3] - firsts[1::3])
         keys, start[places], end[places] = zip(*known, strict=True)
         key[places] = ints(map(numbers.__getitem__, keys))
-    own_keys = {numbers[own]: own for own in {own for own, _, _ in known} if not isinstance(own, str)}
-    spellings: list[Any] = list(numbers)
-    for number, (spelling, _, _) in own_keys.items():
-        spellings[number] = spelling or ""
     offsets, marked = firsts[::3], ints(heads)
     return Cut(
         offsets,
@@ -106,16 +104,16 @@ def cut(contexts: Sequence[Context], language: str) -> Cut:
         key,
         start,
         end,
-        spellings,
-        given={number: own[1:] for number, own in own_keys.items()},
-        bare=[number for number, own in own_keys.items() if own[0] is None],
+        spellings + [spelling or "" for spelling, _, _ in numbers],
+        given={number: own[1:] for own, number in numbers.items() if own[1] or own[2] is not None},
+        bare=[number for own, number in numbers.items() if own[0] is None],
     )
 
 
 def _own_tokens(context: Context, language: str) -> list[tuple[Key, int, int]] | None:
     text, tokens = context.text, context.tokens
     if context.lemmas is not None and not text.strip():
-        return [((None, "", lemma), 0, 0) for lemma in context.lemmas]
+        return [((None, UNTAGGED, lemma), 0, 0) for lemma in context.lemmas]
     if tokens is None and language in SEGMENTERS:
         tokens = segment(text, language, context.head)
     return (
@@ -123,41 +121,40 @@ def _own_tokens(context: Context, language: str) -> list[tuple[Key, int, int]] |
     )
 
 
-def _tokens_of(parts: list[str], shifts: Ints, language: str, numbers: dict[Key, int]) -> tuple[Ints, Ints, Ints, Ints]:
-    """Where each part's tokens begin, and per token its number and its span, which is moved by its part's shift."""
+def _tokens_of(parts: list[str], shifts: Ints, language: str) -> tuple[Ints, Ints, Ints, Ints, list[str]]:
+    """Where each part's tokens begin; per token its key and its span, moved by its part's shift; the keys."""
     import pyarrow as pa
+    import pyarrow.compute as pc
 
     origins = np.cumsum([0, *(len(part) + 1 for part in parts)])
     firsts = np.unique(origins[:-1] // _CHARACTERS_AT_ONCE, return_index=True)[1].tolist()
     chunks, sizes, starts = [], [ints([])], [ints([])]
     for first, last in pairwise([*firsts, len(parts)]):
         text = " ".join(["", *parts[first:last], ""]).replace("_", " ")
-        codes = code_points(text)
-        places = _token_starts(text, codes, language)
-        bounds = np.append(places, len(codes)).astype(np.int32) * codes.itemsize
-        chunks.append(
-            pa.Array.from_buffers(pa.binary(), len(places), [None, pa.py_buffer(bounds), pa.py_buffer(codes)])
-        )
+        places = _token_starts(text, language)
+        data, bounds = np.frombuffer(text.encode(errors="replace"), np.int8), np.append(places, len(text))
+        if not text.isascii():
+            bounds = np.append(np.flatnonzero(data >= _FIRST_BYTE), len(data))[bounds]
+        buffers = [None, pa.py_buffer(bounds.astype(np.int32)), pa.py_buffer(data)]
+        chunks.append(pa.Array.from_buffers(pa.string(), len(places), buffers))
         own = origins[first : last + 1] - origins[first] + 1
         sizes.append(np.diff(places.searchsorted(own)))
         starts.append((places + (shifts[first:last] - own[:-1]).repeat(sizes[-1])).astype(np.int32))
     start = np.concatenate(starts)
     if not len(start):
-        return _sums(np.concatenate(sizes)), start, start, start
+        return _sums(np.concatenate(sizes)), start, start, start, []
 
     # Arrow numbers the tokens where they lie, each with the spaces after it, so only the distinct ones become strings.
-    encoded = pa.chunked_array(chunks).dictionary_encode().combine_chunks()
-    _, ends, data = encoded.dictionary.buffers()
-    bounds = np.frombuffer(ends, np.int32, len(encoded.dictionary) + 1) // 4
-    spaced = np.insert(np.frombuffer(data, np.uint32, bounds[-1]), bounds[1:], ord(" "))
-    distinct = str(spaced.data, "utf-32-le", "surrogatepass").split()
-    token = encoded.indices.to_numpy().astype(np.intp)
-    key, length = ints(map(numbers.__getitem__, distinct)), ints(map(len, distinct))
-    return _sums(np.concatenate(sizes)), key.take(token), start, start + length.take(token)
+    spaced = pa.chunked_array(chunks).dictionary_encode().combine_chunks()
+    trimmed = pc.utf8_rtrim_whitespace(spaced.dictionary)
+    distinct, token = trimmed.dictionary_encode(), spaced.indices.to_numpy().astype(np.intp)
+    key, length = distinct.indices.to_numpy().take(token), pc.utf8_length(trimmed).to_numpy().take(token)
+    return _sums(np.concatenate(sizes)), key, start, start + length, distinct.dictionary.to_pylist()
 
 
-def _token_starts(text: str, codes: Ints, language: str) -> Ints:
+def _token_starts(text: str, language: str) -> Ints:
     """Of a text that begins with a space."""
+    codes = code_points(text)
     kinds = _kinds.take(codes)
     if kinds.max() == _UNSEEN:
         for code in np.unique(codes[kinds == _UNSEEN]).tolist():

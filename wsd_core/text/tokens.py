@@ -1,9 +1,7 @@
 """Analysed text as flat arrays: all of one target word's contexts, end to end."""
 
 import json
-from collections import defaultdict
 from collections.abc import Sequence
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -62,13 +60,14 @@ class ContentWords(NamedTuple):
 
 def numbered(strings: Sequence[str]) -> tuple[Ints, tuple[str, ...]]:
     """Each string's place among the distinct strings, and those strings in code-point order."""
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    found = np.fromiter(map(numbers.__getitem__, strings), np.intp, len(strings))
-    distinct = list(numbers)
-    order = sorted(numbers.values(), key=distinct.__getitem__)
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    encoded = pa.array(strings, pa.string()).dictionary_encode()
+    order = pc.sort_indices(encoded.dictionary)
     places = np.empty(len(order), np.int32)
-    places[order] = np.arange(len(order))
-    return places[found], tuple(map(distinct.__getitem__, order))
+    places[order.to_numpy()] = np.arange(len(order))
+    return places.take(encoded.indices.to_numpy()), tuple(encoded.dictionary.take(order).to_pylist())
 
 
 def packed(strings: Sequence[str]) -> Array:

@@ -132,7 +132,7 @@ def test_marks_stay_in_their_word():
     assert tokenise("हिन्दी भाषा।", "hi") == ["हिन्दी", "भाषा", "।"]
 
 
-@given(st.lists(st.text() | st.text("bank river's’t_-. \n"), max_size=4))
+@given(st.lists(st.text() | st.text("bank river's’t_-. \n\x1c\x85\xa0\u2028\u3000\u200b"), max_size=4))
 def test_no_context_depends_on_another_and_spans_cover_the_text(texts):
     assert content(*texts, pos="nvar") == [content(text, pos="nvar")[0] for text in texts]
     tokens = annotate(contexts(*texts))
