@@ -23,6 +23,13 @@ class Bags(NamedTuple):
     lemmas: tuple[str, ...]
     matrix: csr_array
 
+    @classmethod
+    def of(cls, lemmas: tuple[str, ...], matrix: Any) -> Bags:
+        """From a dense or a sparse matrix."""
+        from scipy.sparse import csr_array
+
+        return cls(lemmas, csr_array(matrix))
+
     @property
     def frequency(self) -> Ints:
         """Per lemma, the contexts that hold it."""
@@ -45,7 +52,7 @@ def bag_words(words: ContentWords, *, decay: float = DECAY) -> Bags:
 
 def word_evidence(model: Any) -> Bags:
     """What each word counts for each cluster of a model that decides by words. Here, a row is a cluster."""
-    return Bags(model.lemmas, model.by_cluster())
+    return Bags.of(model.lemmas, model.by_cluster())
 
 
 @one_blas_thread()
