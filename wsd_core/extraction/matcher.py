@@ -68,7 +68,13 @@ class Matcher:
 
     def _bytes(self, codes: Ints) -> bytes:
         edge = bytes([_BETWEEN_WORDS])
-        return b"".join([edge, self._table.take(codes, mode="clip").data, edge])
+        is_wide = codes > 0xFF
+        if np.count_nonzero(is_wide) > len(codes) // 16:
+            return b"".join([edge, self._table.take(codes, mode="clip").data, edge])
+        # In the Latin alphabet, translating bytes and patching the rest takes half as long.
+        data, wide = bytearray(codes.astype(np.uint8).data).translate(self._table[:256].data), np.flatnonzero(is_wide)
+        np.frombuffer(data, np.uint8)[wide] = self._table[codes[wide]]
+        return b"".join([edge, data, edge])
 
 
 def _spacings(key: str) -> Iterator[str]:

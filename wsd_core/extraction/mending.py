@@ -15,7 +15,7 @@ MOVED_LINE_END = "\r"
 """Follows a word that was joined across lines, so that lines can still be counted. Decoded text has no other."""
 
 _SOFT = "\N{SOFT HYPHEN}"
-_HYPHENS = [ord(hyphen) for hyphen in f"-\N{HYPHEN}¬{_SOFT}"]
+_HYPHENS = code_points(f"-\N{HYPHEN}¬{_SOFT}")
 _LIGATURES = {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _INNER_SOFT_HYPHEN = re.compile(rf"{_SOFT}(?=\w)")
 _FIRST_HALF = re.compile(r"[^\W\d_]{0,40}")
@@ -33,18 +33,20 @@ class Mender:
 
     def __call__(self, text: str, *, is_whole: bool = True) -> str:
         """Unless the text `is_whole`, a word that its end may have cut is left for the next call."""
-        if not text.isascii():
-            if _SOFT in text:
-                text = _INNER_SOFT_HYPHEN.sub("", text)
-            for ligature, letters in _LIGATURES.items():
-                text = text.replace(ligature, letters)
-        if "\n" not in text:
+        if text.isascii() and "\n" not in text:
             return text
         codes = code_points(text)
+        if _SOFT in text or codes.max() >= ord(min(_LIGATURES)):
+            text = _INNER_SOFT_HYPHEN.sub("", text)
+            for ligature, letters in _LIGATURES.items():
+                text = text.replace(ligature, letters)
+            codes = code_points(text)
+        if "\n" not in text:
+            return text
         ends = np.flatnonzero(codes[2:] == ord("\n")) + 1
         ends -= codes[ends] == ord(" ")
         ended, parts, done = text + " " * is_whole, [], 0
-        for hyphen in ends[np.isin(codes[ends], _HYPHENS)].tolist():
+        for hyphen in ends[(codes[ends, None] == _HYPHENS).any(axis=1)].tolist():
             first = _FIRST_HALF.match(text[max(0, hyphen - 40) : hyphen][::-1])
             if hyphen >= done and first and first[0] and (second := _SECOND_HALF.match(ended, hyphen)):
                 kept = text[hyphen] != _SOFT and self._keeps_hyphen(first[0][::-1], second[2])

@@ -1,5 +1,6 @@
 """The words that are looked for, and the test of whether a stretch of text is one of them."""
 
+import json
 import logging
 import re
 from collections import defaultdict
@@ -7,14 +8,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
+from wsd_core.arrays import Array
+from wsd_core.cache import cached_arrays, digest
 from wsd_core.errors import WsdError, alternatives
 from wsd_core.extraction.matcher import Matcher, match_key
-from wsd_core.text.inflection import inflected_forms, named_word
+from wsd_core.text.analyser import analyser_digest
+from wsd_core.text.inflection import Forms, inflected_forms, named_word
 from wsd_core.text.languages import SEGMENTERS
 from wsd_core.text.segmenters import segment
 from wsd_core.text.tags import POS_LETTERS, UNTAGGED, PartOfSpeech, TaggedToken, part_of_speech
 from wsd_core.text.tokeniser import code_points
-from wsd_core.text.usage import JUDGED, PARTICLES, Uses, has_later_particle, possible_uses
+from wsd_core.text.usage import JUDGED, PARTICLES, Uses, can_be, has_later_particle
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +53,7 @@ class Wanted:
         _check(words, given)
         self.words, self.language, self._given = list(dict.fromkeys(words)), language, given
         self._key = lru_cache(2**16)(lambda spelling: match_key(spelling, language).casefold())
-        inflected = inflected_forms([word for word in self.words if word not in given], language, literal=literal)
+        inflected = _cached_forms([word for word in self.words if word not in given], language, literal)
         self.forms: list[Form] = []
         for word in self.words:
             own: dict[str, Form] = {}
@@ -73,7 +79,7 @@ class Wanted:
         if not self._has_warned:
             self._has_warned = True
             log.warning("%s is taken in every part of speech: to tag this language, pass --analyser.", form.word)
-        return not form.uses.isdisjoint(possible_uses(text, start, end, self.language))
+        return can_be(form.uses, text, start, end, self.language)
 
     def may_be_in(self, text: str) -> bool:
         """A quick test, so that most text need not be tagged."""
@@ -148,6 +154,22 @@ class Wanted:
             # A hyphen is passed over, and so is the second word of a contraction.
             if spelt and not is_same_span:
                 return
+
+
+def _cached_forms(words: list[str], language: str, literal: bool) -> dict[str, Forms]:
+    """Reading a dictionary backwards takes longer than searching a book."""
+
+    def compute() -> dict[str, Array]:
+        forms = inflected_forms(words, language, literal=literal)
+        return {"json": np.frombuffer(json.dumps(forms, default=sorted).encode(), np.uint8)}
+
+    if not words:
+        return {}
+    stored = cached_arrays("forms", digest(words, literal, analyser_digest(language)), compute)
+    return {
+        word: {form: uses and frozenset(map(PartOfSpeech, uses)) for form, uses in forms.items()}
+        for word, forms in json.loads(stored["json"].tobytes()).items()
+    }
 
 
 def _separated(word: str, forms: list[Form]) -> Iterator[Form]:

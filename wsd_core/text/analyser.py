@@ -54,7 +54,7 @@ def analyse(words: Sequence[WordContexts], *, tagged: bool = True) -> list[Token
     """
 
     def from_disk(group: list[WordContexts]) -> _Arrays:
-        key = digest([one.digest for one in group], tagged, _source_digest(), analyser_signature(group[0].language))
+        key = digest([one.digest for one in group], tagged, analyser_digest(group[0].language))
         return cached_arrays("tokens", key, lambda: _analysis(group, tagged))
 
     kept = _in_memory[tagged]
@@ -69,8 +69,10 @@ def annotate(words: Sequence[WordContexts]) -> list[Tokens]:
 
 
 @cache
-def _source_digest() -> str:
-    return digest([path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))])
+def analyser_digest(language: str) -> str:
+    """Covers all that an analysis depends on besides its text: this folder's source, and its libraries."""
+    sources = [path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))]
+    return digest(sources, analyser_signature(language))
 
 
 @collector_paused()

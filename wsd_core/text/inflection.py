@@ -11,8 +11,8 @@ from functools import cache, partial
 from itertools import islice, product
 
 from wsd_core.text.languages import stop_words
-from wsd_core.text.lexicon import dictionary, tag_of
-from wsd_core.text.spelling import folded
+from wsd_core.text.lexicon import dictionary, entries_of, tag_of
+from wsd_core.text.spelling import all_folded, folded
 from wsd_core.text.tags import POS_LETTERS, PartOfSpeech, lemma_and_pos, part_of_speech
 
 type Forms = dict[str, frozenset[PartOfSpeech] | None]
@@ -149,16 +149,15 @@ def _paradigms(words: set[str], language: str) -> dict[str, list[tuple[str, str]
         return {}
     lemma_of = dictionary(language)
 
-    @cache
     def key(lemma: str) -> str:
         return folded(lemma, language).casefold()  # Which makes Schloß and Schloss one lemma.
 
     # A word that is no lemma, such as "banks", takes the forms of the lemma that it has.
     candidates = {word: (word, lemma_of.get(word) or lemma_of.get(word.lower()) or word) for word in words}
     entries: dict[str, list[tuple[str, str]]] = {key(lemma): [] for two in candidates.values() for lemma in two}
-    for form, lemma in lemma_of.items():
-        if key(lemma) in entries:
-            entries[key(lemma)].append((form, lemma))
+    wanted = entries_of(lambda lemmas: [one.casefold() in entries for one in all_folded(lemmas, language)], language)
+    for form, lemma in wanted:
+        entries[key(lemma)].append((form, lemma))
     return {word: entries[key(word)] or entries[key(lemma)] for word, lemma in candidates.values()}
 
 

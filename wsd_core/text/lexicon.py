@@ -1,6 +1,6 @@
 """All that is known of a word from its spelling alone: its lemma, its tag and its root."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from itertools import compress, count
@@ -127,6 +127,15 @@ def dictionary(language: str) -> Mapping[str, str]:
 
     code = dictionary_code(language)
     return DEFAULT_DICTIONARY_FACTORY.get_dictionary(code) if code else {}
+
+
+def entries_of(is_wanted: Callable[[list[str]], Iterable[bool]], language: str) -> list[tuple[str, str]]:
+    """The dictionary's forms and lemmas, for those of all its lemmas that `is_wanted` picks."""
+    # Through the public mapping, which decodes each entry in Python, this takes five times as long.
+    entries: dict[bytes, bytes] = dictionary(language)._dict if dictionary_code(language) else {}  # type: ignore[attr-defined]
+    lemmas = list(set(entries.values()))
+    wanted = set(compress(lemmas, is_wanted(list(map(bytes.decode, lemmas)))))
+    return [(form.decode(), lemma.decode()) for form, lemma in entries.items() if lemma in wanted]
 
 
 def root_classes(forms: Sequence[str], language: str) -> list[str]:

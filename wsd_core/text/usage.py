@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 from wsd_core.text.lexicon import tag_of
 from wsd_core.text.tags import PartOfSpeech, part_of_speech
@@ -36,20 +37,33 @@ _TAKE_INFINITIVE = _words(
 PARTICLES = _words("about along apart around aside away back down forward in off on out over through together up")
 
 
-def possible_uses(text: str, start: int, end: int, language: str) -> Uses:
-    """What the word at `text[start:end]` may be. Where its neighbours leave a doubt, there is more than one."""
-    if language == "de":
-        return _german(text, start, end)
+def can_be(uses: Uses, text: str, start: int, end: int, language: str) -> bool:
+    """Whether the word at `text[start:end]` may have one of these uses. Where its neighbours leave a doubt, it may."""
     if language != "en":
-        return ANY
-    word = re.split(r"[\s_]", text[start:end])[0]
-    end = start + len(word)
-    before = _TOKEN.findall(text, max(0, start - _REACH), start)
-    while before and _tag(before[-1]) == "RB" and not _tag(before[-2] if len(before) > 1 else ".").startswith("DT"):
+        return language != "de" or not uses.isdisjoint(_german(text, start, end))
+    word, before = text[start:end].lower(), text[start - _REACH if start > _REACH else 0 : start].split()
+    # Most nouns are settled by the word before them, which need not be cut from any punctuation.
+    if PartOfSpeech.NOUN in uses and before and _opens_noun(before[-1]) and _tag(word)[0] == "N":
+        return True
+    if not word.isalpha():
+        word = re.split(r"[\s_]", word)[0]
+    before = [*chain.from_iterable(map(_tokens, before[-4:]))]
+    while before and _tag(before[-1]) == "RB" and (len(before) < 2 or _tag(before[-2]) != "DT"):
         before.pop()
-    after = _TOKEN.search(text, end, end + _REACH)
+    after = _TOKEN.search(text, start + len(word), end + _REACH)
     second, first = [".", ".", *before][-2:]
-    return _english(second.lower(), first.lower(), word.lower(), after[0].lower() if after else ".")
+    return not uses.isdisjoint(_english(second, first, word, after[0].lower() if after else "."))
+
+
+@lru_cache(maxsize=2**16)
+def _tokens(stretch: str) -> list[str]:
+    return _TOKEN.findall(stretch.lower().replace("’", "'"))
+
+
+@lru_cache(maxsize=2**16)
+def _opens_noun(word: str) -> bool:
+    word = word.lower()
+    return word.isalpha() and (word in _DETERMINERS or (_tag(word) in ("JJ", "IN") and word not in _CONJUNCTIONS))
 
 
 def has_later_particle(text: str, place: int, particle: str) -> bool:
@@ -79,10 +93,8 @@ def _tag(word: str) -> str:
     return tag_of(word.lower().replace("’", "'"), "en")
 
 
-@lru_cache(maxsize=2**16)
 def _english(second: str, first: str, word: str, following: str) -> Uses:
     """`first` is the word before, and `second` the one before that. Adverbs have been passed over."""
-    first = first.replace("’", "'")
     tag, before, after = _tag(word), _tag(first), _tag(following)
     usual = frozenset({part_of_speech(tag)})
     is_gerund, is_past = word.endswith("ing") and len(word) > 5, tag in ("VBD", "VBN") or word.endswith("ed")

@@ -41,6 +41,9 @@ def write(tmp_path):
         ("printed.txt", "riverbank", "en", ["riverbank"]),
         ("german.txt", "Schloss", "de", ["Schloß", "Schloss"]),
         ("german.txt", "schließen", "de", ["schloß", "schloss"]),
+        ("page.html", "bank", "en", ["bank", "bank"]),
+        ("novel.xml", "bank", "en", ["bank", "bank"]),
+        ("tagged.vrt", "bank.n", "en", ["banks"]),
         ("french.conllu", "taux fixe", "fr", ["taux fixe"]),
         ("french.conllu", "eau du lac", "fr", ["eau du lac"]),
         ("french.conllu", "avoir.v", "fr", ["a"]),
@@ -140,3 +143,18 @@ def test_a_tagged_file_is_searched_by_its_own_lemmas_and_tags(write):
     expected = {"find": ["fnd"], "bank.n": [], "bank.v": ["bank"], "take off": ["took off"], "leave": ["left"]}
     assert {word: heads(path, word) for word in expected} == expected
     assert heads(path, "find", forms={"find": ["found"]}) == ["found"]
+
+
+@pytest.mark.parametrize(
+    ("file", "word", "language", "text", "columns"),
+    [
+        ("page.html", "bank", "en", "The bank raised its fees & charges.", {}),
+        ("novel.xml", "bank", "en", "She walked along the bank of the river.", {}),
+        ("tagged.vrt", "bank.n", "en", "The banks closed", {"year": 1990}),
+        ("french.conllu", "taux fixe", "fr", "L'eau du lac a un taux fixe.", {}),
+    ],
+)
+def test_a_passage_is_the_context_and_brings_its_attributes(file, word, language, text, columns):
+    first = find_occurrences([CASES / file], [word], language=language).occurrences[word][0].instance
+    assert first.text.startswith(text)
+    assert dict(first.columns).items() >= (columns | {"file": file}).items()
