@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option, echo
 
-from wsd.cli.options import Encoding, Language, Seed, Stopwords
+from wsd.cli.options import Encoding, Force, Language, Seed, Stopwords
 
 
 def pseudowords(
@@ -19,6 +19,7 @@ def pseudowords(
     stopwords: Stopwords = None,
     text_column: Annotated[str, Option(metavar="NAME", help="A table's column of text.")] = "text",
     seed: Seed = 0,
+    force: Force = False,
 ) -> None:
     """Make tuning and test corpora from untagged text, by merging unrelated words."""
     from wsd.studies.pseudowords import make_pseudowords
@@ -33,6 +34,7 @@ def pseudowords(
         stopwords=stopwords,
         text_column=text_column,
         seed=seed,
+        force=force,
     )
     for (corpus, word), senses in made.senses.groupby(["corpus", "word"], sort=False):
         parts = (f"{sense} ({count})" for sense, count in zip(senses.sense, senses.contexts, strict=True))

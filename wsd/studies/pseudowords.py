@@ -10,7 +10,8 @@ from wsd_core.corpus.datasets.export import export_corpus
 from wsd_core.corpus.datasets.load import read_stopwords
 from wsd_core.errors import WsdError
 from wsd_core.extraction.pseudowords import pseudoword_corpora
-from wsd_core.files import replacing
+from wsd_core.files import check_not_input, writing
+from wsd_core.text.languages import require_known
 
 _TUNE, _TEST, _EXPERIMENT = "tune.jsonl", "test.jsonl", "pseudowords.toml"
 _EXPERIMENT_TEXT = """\
@@ -50,6 +51,7 @@ def make_pseudowords(
     stopwords: Path | None = None,
     text_column: str = "text",
     seed: int = 0,
+    force: bool = False,
 ) -> Pseudowords:
     """Write a tuning and a test table of merged, unrelated words, and an experiment that sweeps them.
 
@@ -63,6 +65,7 @@ def make_pseudowords(
         stopwords: A file of words that replaces the language's stop list.
         text_column: The column that holds a table's text.
         seed: Decides the sample of contexts, and their split into training and test halves.
+        force: Whether to replace files of those names in `out`. An input is never replaced.
 
     Returns:
         The `experiment` to give to `sweep`, and a table of the `senses` that were made.
@@ -76,10 +79,14 @@ def make_pseudowords(
     >>> made.senses.corpus.tolist()
     ['tune', 'tune', 'test', 'test']
     """
-    out = Path(out)
-    for name in (_TUNE, _TEST, _EXPERIMENT):
-        if (out / name).exists():
-            raise WsdError(f"{out / name} is already there. Choose another --out, or remove it.")
+    out, language = Path(out).expanduser(), require_known(language)
+    if any(place.exists() and not place.is_dir() for place in (out, *out.parents)):
+        raise WsdError(f"{out} cannot be a folder, since a file is in the way. Choose another --out.")
+    # Before the slow work, and so that either all three files are written or none is.
+    for path in (out / name for name in (_TUNE, _TEST, _EXPERIMENT)):
+        check_not_input(path, [*sources, *filter(None, [stopwords])])
+        if path.exists() and not force:
+            raise WsdError(f"{path} is already there. Choose another --out, or pass --force.")
     corpora = pseudoword_corpora(
         sources,
         words=words,
@@ -90,9 +97,9 @@ def make_pseudowords(
         text_column=text_column,
         seed=seed,
     )
-    export_corpus(corpora.tune, out / _TUNE, lemmas=False)
-    export_corpus(corpora.test, out / _TEST, lemmas=False)
-    with replacing(out / _EXPERIMENT) as scratch:
+    export_corpus(corpora.tune, out / _TUNE, lemmas=False, force=force)
+    export_corpus(corpora.test, out / _TEST, lemmas=False, force=force)
+    with writing(out / _EXPERIMENT, force=force) as scratch:
         scratch.write_text(_EXPERIMENT_TEXT.format(tune=_TUNE, test=_TEST, language=language), encoding="utf-8")
     rows = [(corpus.name, instance.word, *instance.senses) for corpus in corpora for instance in corpus.instances]
     senses = pd.DataFrame(rows, columns=["corpus", "word", "sense"]).value_counts(sort=False)

@@ -1,4 +1,4 @@
-"""Every form of a word, and nothing else that is spelt like one. The files in cases/ are model-written."""
+"""Every form of a word, and nothing that is only spelt like one. The files in cases/, here and under corpus/, are model-written."""
 
 import textwrap
 from pathlib import Path
@@ -7,7 +7,7 @@ import pytest
 
 from wsd_core.extraction.find import find_occurrences
 
-CASES = Path(__file__).parent / "cases"
+CASES = {path.name: path for path in Path(__file__).parents[1].glob("*/cases/*")}
 
 
 def heads(path, word, **options):
@@ -53,7 +53,7 @@ def write(tmp_path):
     ],
 )
 def test_the_cases(file, word, language, expected):
-    assert heads(CASES / file, word, language=language) == expected
+    assert heads(CASES[file], word, language=language) == expected
 
 
 @pytest.mark.parametrize(
@@ -109,9 +109,9 @@ def test_mended_text_keeps_its_line_numbers(write):
 
 
 def test_a_literal_search_takes_the_text_as_it_stands():
-    assert heads(CASES / "printed.txt", "profit", literal=True) == []
-    assert heads(CASES / "verbs.txt", "bank.n", literal=True) == ["bank", "bank"]
-    assert len(heads(CASES / "german.txt", "Schloss", language="de", literal=True)) == 4
+    assert heads(CASES["printed.txt"], "profit", literal=True) == []
+    assert heads(CASES["verbs.txt"], "bank.n", literal=True) == ["bank", "bank"]
+    assert len(heads(CASES["german.txt"], "Schloss", language="de", literal=True)) == 4
 
 
 def test_a_part_of_speech_that_cannot_be_told_is_reported(write, caplog):
@@ -155,6 +155,6 @@ def test_a_tagged_file_is_searched_by_its_own_lemmas_and_tags(write):
     ],
 )
 def test_a_passage_is_the_context_and_brings_its_attributes(file, word, language, text, columns):
-    first = find_occurrences([CASES / file], [word], language=language).occurrences[word][0].instance
+    first = find_occurrences([CASES[file]], [word], language=language).occurrences[word][0].instance
     assert first.text.startswith(text)
     assert dict(first.columns).items() >= (columns | {"file": file}).items()

@@ -58,6 +58,19 @@ def test_the_tables_read_back_and_are_never_overwritten(text, tmp_path):
         make_pseudowords([text], tmp_path / "out")
 
 
+def test_force_replaces_earlier_tables_but_never_an_input(text, tmp_path):
+    out = tmp_path / "out"
+    make_pseudowords([text], out, words=1, max_contexts=15)
+    assert make_pseudowords([text], out, words=1, max_contexts=12, force=True).senses.contexts.tolist() == [12] * 4
+    before = {path: path.read_bytes() for path in out.iterdir()}
+    for source in (out / "../out/test.jsonl", out):
+        with pytest.raises(WsdError, match="part of the input"):
+            make_pseudowords([text, source], out, force=True)
+    with pytest.raises(WsdError, match="a file is in the way"):
+        make_pseudowords([text], text, force=True)
+    assert before == {path: path.read_bytes() for path in out.iterdir()}
+
+
 def test_too_little_text_is_explained_and_writes_nothing(tmp_path):
     (tmp_path / "a.txt").write_text("A river bank.\n" * 30)
     with pytest.raises(WsdError, match="too small"):
