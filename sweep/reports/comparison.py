@@ -1,24 +1,27 @@
 """Which of several systems is better on the same instances, and how surely."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from sweep.reports.contenders import Contender, Source, line_up
+from sweep.reports.contenders import TRIVIAL, Contender, Located, Source, line_up, locate
 from sweep.reports.table import Table
+from sweep.spec.systems import load_function
 from wsd_core.errors import WsdError, alternatives
 from wsd_core.evaluation.gold import Gold
-from wsd_core.evaluation.measures import Measure, measure_named
+from wsd_core.evaluation.measures import RECALL, Measure, measure_named, stored_measure
 from wsd_core.evaluation.scorecard import Tally
 from wsd_core.evaluation.semeval import tally_clusters
 from wsd_core.evaluation.senseval import Credit, credit_at, tally_answers
 from wsd_core.evaluation.significance import RESAMPLES, holm, interval, paired_test
 
 UNITS = ("instance", "word")
+_SYSTEMS = {"system": "str", "tried": "Int64", "score": "float", "low": "float", "high": "float"}
 DIFFERENCE = ("difference", "low", "high", "p")
 """The columns that hold the result of `paired_test`."""
 
@@ -39,6 +42,8 @@ class Comparison:
     instances: int
     words: int
     resamples: int
+    baselines: pd.DataFrame
+    """For a clustering measure, rows as in `systems` for the trivial systems that are not among them."""
 
     def text(self) -> str:
         return "\n\n".join([*(table.text() for table in self._tables()), self._legend()])
@@ -53,13 +58,15 @@ class Comparison:
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {
             "systems": self.systems.to_dict("records"),
+            "baselines": self.baselines.to_dict("records"),
             "pairs": self.pairs.to_dict("records"),
         }
 
     __repr__ = text
 
     def _tables(self) -> list[Table]:
-        systems = self.systems.rename(columns={"tried": "settings tried", "score": self.measure})
+        systems = pd.concat([self.systems, self.baselines])
+        systems = systems.rename(columns={"tried": "settings tried", "score": self.measure})
         return [
             Table(systems, [self.measure, "low", "high"], {"settings tried": ",d"}),
             difference_table(self.pairs),
@@ -77,7 +84,8 @@ def compare(
     sources: Sequence[Source],
     *,
     key: str | Path | None = None,
-    measure: str = "recall",
+    measure: str | Callable[..., float] | None = None,
+    corpus: str | None = None,
     by: str | None = None,
     grain: str = "fine",
     sensemap: str | Path | None = None,
@@ -89,9 +97,11 @@ def compare(
 
     Args:
         sources: At least two runs or answer files. A run stands for its tuned setting, and `RUN:mfs` and
-            `RUN:default` for its baselines.
+            `RUN:default` for its baselines. `one-cluster` and `random` name the trivial clusterings.
         key: The gold senses. By default, those of the first run.
-        measure: The name of the measure to compare by.
+        measure: A measure's name, or your own `function(gold, clusters)` for one word. By default, recall or, on a
+            corpus without training tags, the first run's own measure.
+        corpus: Which test corpus to compare on, if the runs have several.
         by: What to resample. `instance`, the default if the measure allows it, asks whether a difference would
             hold on other text with these words. `word` asks whether it would hold on other words.
         grain: How close to a gold sense an answer must be: `fine`, `coarse` or `mixed`.
@@ -109,31 +119,31 @@ def compare(
         >>> compare([run, "run:mfs"]).pairs[["first", "second"]].values.tolist()
         [['run', 'run:mfs']]
     """
-    chosen = measure_named(measure)
-    by = by or ("instance" if chosen.by_instance else "word")
     if isinstance(sources, str | Path) or len(sources) < 2:
         raise WsdError("Name at least two runs or answer files. A run's baselines are RUN:mfs and RUN:default.")
+    located = locate(sources, corpus)
+    chosen = _measure(measure, located)
+    by = by or ("instance" if chosen.by_instance else "word")
     if by not in UNITS:
         raise WsdError(f"Cannot compare by {by}. {alternatives(by, UNITS)}")
-    if chosen.needs == "answers" and not chosen.by_instance:
-        raise WsdError(f"Cannot compare by {measure}, as answers do not hold the clusters of training instances.")
     if not chosen.by_instance and (by, grain) != ("word", "fine"):
-        raise WsdError(f"{measure} exists only per word, at the fine grain. Leave out --by and --grain.")
+        raise WsdError(f"{chosen.name} exists only per word, at the fine grain. Leave out --by and --grain.")
     if resamples < 100:
         raise WsdError(f"{resamples} resamples are too few for a 95% interval. Use at least 100.")
-
-    gold, contenders = line_up(sources, key, encoding, clusters=chosen.needs == "clusters")
+    gold, contenders = line_up(located, chosen, key, encoding)
     credit = credit_at(grain, sensemap, gold, encoding)
     if by == "word" and len(gold.rows_by_word) < 2:
-        raise WsdError("These instances are all of one word, so words cannot be resampled.")
-    tallies = [_tally(contender, gold, credit, chosen, by) for contender in contenders]
-    systems = pd.DataFrame(
-        [
-            (name, tried, float(chosen.pooled(*tally)), *interval(chosen, *tally, seed, resamples))
-            for (name, tried, _), tally in zip(contenders, tallies, strict=True)
-        ],
-        columns=["system", "tried", "score", "low", "high"],
-    ).astype({"tried": "Int64"})
+        raise WsdError("These instances are all of one word, so words cannot be resampled. Use `wsd score` on each.")
+
+    def scored(some: Sequence[Contender]) -> tuple[list[Tally], pd.DataFrame]:
+        tallies = [_tally(one, gold, credit, chosen, by) for one in some]
+        rows = [
+            (one.name, one.tried, float(chosen.pooled(*tally)), *interval(chosen, *tally, seed, resamples))
+            for one, tally in zip(some, tallies, strict=True)
+        ]
+        return tallies, pd.DataFrame(rows, columns=list(_SYSTEMS)).astype(_SYSTEMS)
+
+    tallies, systems = scored(contenders)
     pairs = pd.DataFrame(
         [
             (first.name, second.name, *paired_test(chosen, ours.cells, *theirs, seed, resamples))
@@ -142,11 +152,55 @@ def compare(
         columns=["first", "second", *DIFFERENCE],
     )
     pairs["p_holm"] = holm(pairs["p"].to_numpy())
-    return Comparison(systems, pairs, measure, by, len(gold.lines), len(gold.rows_by_word), resamples)
+    named = {one.name.rpartition(":")[2] for one in contenders}
+    _, baselines = scored(
+        [Contender.trivial(name, gold) for name in TRIVIAL if _of_clusters(chosen) and name not in named]
+    )
+    return Comparison(systems, pairs, chosen.name, by, len(gold.lines), len(gold.rows_by_word), resamples, baselines)
+
+
+def _measure(given: str | Callable[..., float] | None, sources: Sequence[Located]) -> Measure:
+    if callable(given):
+        return Measure.of_function(f"{given.__module__}:{getattr(given, '__name__', 'measure')}", given)
+    first = next((one.test for one in sources if one.test), None)
+    name = given or (first["measure"] if first and not first["train"] else RECALL.name)
+    if ":" not in name:
+        return measure_named(name)
+    try:
+        return Measure.of_function(name, load_function(name, None, "measure"))
+    except WsdError:
+        # Runs that had it as their objective can be compared where its module is not at hand.
+        if all(one.test and one.test["measure"] == name for one in sources):
+            return stored_measure(name)
+        raise
+
+
+def _of_clusters(measure: Measure) -> bool:
+    """Whether it can be computed from the test instances' clusters alone."""
+    return measure.needs == "clusters" and all(mean.compute for mean in measure.means)
 
 
 def _tally(contender: Contender, gold: Gold, credit: Credit, measure: Measure, by: str) -> Tally:
-    if measure.needs == "clusters":
-        return tally_clusters(contender.answers, gold, [measure])
-    tally = tally_answers(contender.answers, [line.labels for line in gold.lines], credit)
-    return tally if by == "instance" else tally.grouped(gold.rows_by_word.values())
+    if measure.by_instance:
+        tally = tally_answers(contender.answers[0], [line.labels for line in gold.lines], credit)
+        if not contender.is_run and not tally.cells["correct"].any() and gold.knows_no_label(contender.answers[0]):
+            raise WsdError(
+                f"None of the labels in {contender.name} is a gold sense. "
+                "If they are clusters, use a clustering measure, such as --measure b_cubed."
+            )
+        return tally if by == "instance" else tally.grouped(gold.rows_by_word.values())
+    if contender.stored:
+        return contender.stored
+    if not _of_clusters(measure):
+        raise WsdError(
+            f"{contender.name} holds no {measure.name} for these instances, and its answers do not give it. "
+            "Compare runs that had it as their objective, on one test corpus."
+        )
+    if measure.graded and contender.is_run:
+        raise WsdError(
+            f"{contender.name} holds no {measure.name} for these instances, and keeps only their heaviest clusters. "
+            "Write them all with `wsd evaluate CORPUS --from-run RUN --clusters FILE`, and compare that file."
+        )
+    by_seed = [tally_clusters(answers, gold, [measure]) for answers in contender.answers]
+    cells = {name: np.mean([tally.cells[name] for tally in by_seed], axis=0) for name in measure.columns}
+    return Tally(cells, by_seed[0].totals)

@@ -13,12 +13,16 @@ from wsd.cli.score import Grain, SensemapFile, Style
 def compare(
     sources: Annotated[
         list[str],
-        Argument(metavar="RUN RUN...", help="Runs' folders or answer files. RUN:mfs and RUN:default work too."),
+        Argument(
+            metavar="RUN RUN...", help="Runs' folders, answer files, RUN:mfs, RUN:default, one-cluster or random."
+        ),
     ],
     key: Annotated[Path | None, Option(metavar="FILE", help="The gold senses. Default: a run's own.")] = None,
     measure: Annotated[
-        str, Option(metavar="NAME", help="recall, precision, or a clustering measure such as ari.")
-    ] = "recall",
+        str | None,
+        Option(metavar="NAME", help="Such as precision or b_cubed. Default: recall, if the corpus has training tags."),
+    ] = None,
+    corpus: Annotated[str | None, Option(metavar="NAME", help="Which test corpus, if the runs have several.")] = None,
     by: Annotated[
         Literal["instance", "word"] | None,
         Option(help="What to resample. Default: instances, or words for a clustering measure."),
@@ -38,6 +42,7 @@ def compare(
         sources,
         key=key,
         measure=measure,
+        corpus=corpus,
         by=by,
         grain=grain,
         sensemap=sensemap,
