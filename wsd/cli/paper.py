@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from wsd.cli.options import Workers
+from wsd.cli.options import Force, Workers
 
 
 def paper(
@@ -14,8 +14,9 @@ def paper(
     reference: Annotated[
         Path | None, Option(metavar="DIR", help="Also write the tables here, such as results/reference.")
     ] = None,
+    force: Force = False,
 ) -> None:
     """Reproduce Agirre et al. (2006), with its figures beside ours. Needs S2LS and S3LS."""
     from wsd.studies.reproduction import build as reproduction
 
-    print(reproduction.paper(out, workers=workers, reference=reference).text())
+    print(reproduction.paper(out, workers=workers, reference=reference, force=force).text())

@@ -15,6 +15,7 @@ from wsd.studies.reproduction.paper_tables import PUBLISHED
 from wsd.studies.reproduction.side_experiments import WITHOUT_TEST_CONTEXTS, best_by_word, held_out
 from wsd_core.corpus.contexts import split_by_word
 from wsd_core.corpus.datasets.load import load_corpus
+from wsd_core.errors import WsdError
 from wsd_core.systems.hyperlex import HYPERLEX
 
 
@@ -43,6 +44,15 @@ def test_the_tables_hold_each_grids_tuned_setting(paper, out):
     assert {f"{name}.{kind}" for name in CAPTIONS for kind in ("md", "tex")} | {"figure2.pdf", "figure2.png"} <= {
         path.name for path in out.iterdir()
     }
+
+
+def test_the_tables_replace_no_file_of_the_users(paper, tmp_path):
+    (tmp_path / "overview.md").write_text("my notes")
+    with pytest.raises(WsdError, match="--force"):
+        paper.write_tables(tmp_path)
+    assert (tmp_path / "overview.md").read_text() == "my notes"
+    paper.write_tables(tmp_path, force=True)
+    assert "hubs" in (tmp_path / "overview.md").read_text("utf-8")
 
 
 def test_the_variants_graph_is_that_of_a_corpus_without_test_contexts():

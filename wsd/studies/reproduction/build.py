@@ -3,6 +3,7 @@
 import logging
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sweep.engine.tasks import Executor
 from sweep.executors import open_executor
@@ -17,7 +18,7 @@ from wsd.studies.reproduction.side_experiments import graph_contexts_table, per_
 from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.corpus.model import Corpus
 from wsd_core.errors import WsdError
-from wsd_core.files import replacing
+from wsd_core.files import writing
 from wsd_core.systems.hyperlex import HYPERLEX
 
 log = logging.getLogger(__name__)
@@ -45,7 +46,7 @@ class Paper:
 
     __repr__ = text
 
-    def write_tables(self, folder: Path, kinds: tuple[str, ...] = ("csv", "md", "tex")) -> None:
+    def write_tables(self, folder: Path, kinds: tuple[str, ...] = ("csv", "md", "tex"), *, force: bool = False) -> None:
         for name, table in self.tables.items():
             texts = {
                 "csv": table.frame.to_csv(index=False, float_format="%.6g", lineterminator="\n"),
@@ -53,12 +54,16 @@ class Paper:
                 "tex": f"{table.latex()}\n",
             }
             for kind in kinds:
-                with replacing(folder / f"{name}.{kind}") as scratch:
+                with writing(folder / f"{name}.{kind}", force=force, renewable=True) as scratch:
                     scratch.write_text(texts[kind], encoding="utf-8")
 
 
 def paper(
-    out: str | Path = "results/paper", *, workers: int | None = None, reference: str | Path | None = None
+    out: str | Path = "results/paper",
+    *,
+    workers: int | None = None,
+    reference: str | Path | None = None,
+    force: bool = False,
 ) -> Paper:
     """Reproduce Agirre et al. (2006) on the Senseval-2 and Senseval-3 nouns, which must be installed.
 
@@ -66,6 +71,7 @@ def paper(
         out: The folder for the runs, the tables and the figure. Runs that are already there are reused.
         workers: How many processes to use. By default, one for each CPU; 0 runs in this process.
         reference: A second folder for the tables, such as results/reference.
+        force: Replace files of the tables' and the figure's names, even if they are not as we last wrote them.
 
     Returns:
         The run of each of the paper's grids, and the tables, with the published figures beside ours.
@@ -75,14 +81,14 @@ def paper(
     """
     tune, test = load_corpus("s2ls:n"), load_corpus("s3ls:n")
     with open_executor(workers) as executor:
-        found = reproduce(tune, test, Path(out), executor)
+        found = reproduce(tune, test, Path(out), executor, force=force)
     if reference is not None:
-        found.write_tables(Path(reference), ("csv", "md"))
+        found.write_tables(Path(reference), ("csv", "md"), force=force)
     log.info("The runs, the tables and figure2.pdf are in %s.", out)
     return found
 
 
-def reproduce(tune: Corpus, test: Corpus, out: Path, executor: Executor) -> Paper:
+def reproduce(tune: Corpus, test: Corpus, out: Path, executor: Executor, *, force: bool = False) -> Paper:
     runs = {grid: sweep(grid, tune=tune, test=test, out=out / grid, executor=executor) for grid in PUBLISHED["best"]}
     for run in runs.values():
         if run.info["failed"]:
@@ -101,7 +107,10 @@ def reproduce(tune: Corpus, test: Corpus, out: Path, executor: Executor) -> Pape
             "per-word": per_word_table(test, words["test"], runs[PER_WORD_GRID], out / "held-out", executor),
         },
     )
-    found.write_tables(out)
-    with house_style():
-        save_figure(paper_tables.figure_2(runs), out / "figure2")
+    found.write_tables(out, force=force)
+    with house_style(), TemporaryDirectory() as drawn:
+        save_figure(paper_tables.figure_2(runs), Path(drawn, "figure2"))
+        for file in Path(drawn).iterdir():
+            with writing(out / file.name, force=force, renewable=True) as scratch:
+                file.copy(scratch)
     return found
