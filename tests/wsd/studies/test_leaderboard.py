@@ -8,10 +8,10 @@ from sweep.evaluation import evaluate
 from sweep.run import sweep
 from sweep.spec.experiment import load_experiment
 from sweep.store.folder import open_run
-from wsd.studies.standings import build
+from wsd.studies.standings import benchmarks
+from wsd.studies.standings.benchmarks import BENCHMARKS, MAPPING, NO_TAGS, TAGGERS, Entrant
 from wsd.studies.standings.build import leaderboard
-from wsd.studies.standings.entrants import ENTRANTS, MAPPING, TRACKS, Entrant, Track
-from wsd.studies.standings.render import render
+from wsd.studies.standings.render import render, write_reference
 from wsd_core.errors import WsdError
 from wsd_core.stages import Stage
 from wsd_core.systems import BUILT_IN
@@ -22,13 +22,14 @@ SAMPLE = {"tune": "sample-tune", "test": "sample-test"}
 
 def test_every_built_in_system_enters_with_valid_experiments():
     systems = set()
-    for entrant in ENTRANTS:
-        for track in filter(entrant.enters, TRACKS):
-            system = load_experiment(entrant.experiment_on(track), tune=track.tune).system
-            assert (system.induces or system is MFS) == (entrant.sees == MAPPING)
+    for track in BENCHMARKS:
+        for entrant in track.entrants:
+            system = load_experiment(entrant.experiment, tune=track.tune).system
+            assert (system.induces or system is MFS) == (entrant.sees in (MAPPING, NO_TAGS))
             assert ("transformers" in system.libraries) == entrant.pretrained
             systems.add(system.name)
-    assert systems == set(BUILT_IN)
+    # few-shot is for a handful of examples, and no benchmark here has so few.
+    assert systems == set(BUILT_IN) - {"few-shot"}
 
 
 def test_a_row_is_the_tuned_setting_of_a_run_that_is_then_reused(tmp_path):
@@ -43,41 +44,62 @@ def test_a_row_is_the_tuned_setting_of_a_run_that_is_then_reused(tmp_path):
     assert not (tmp_path / "archive").exists()
 
 
-def test_clusters_are_scored_by_the_geometric_mean(tmp_path, monkeypatch):
-    monkeypatch.setattr(build, "TRACKS", (Track("clusters", *SAMPLE.values(), "", by_clusters=True),))
-    (row,) = leaderboard(["louvain", "linear"], out=tmp_path, workers=0).itertuples()
-    run = open_run(tmp_path / "louvain")
-    scores = evaluate("sample-test", from_run=run.folder).scores
-    assert (row.system, row.sees, run.info["experiment"]["objective"]) == ("louvain", "no tags", "ari")
+def test_inducers_stand_beside_the_trivial_clusterings(tmp_path):
+    board = leaderboard(["louvain"], **SAMPLE, measure="geometric_2010", out=tmp_path, workers=0)
+    assert (board.system.tolist(), set(board.sees)) == (["one-cluster", "random", "louvain"], {"no tags"})
+    one, chance, row = board.itertuples()
+    scores = evaluate("sample-test", "louvain").scores
     assert (row.paired_f, row.v_measure) == pytest.approx((scores["paired_f"], scores["v_measure"]))
     assert row.low < row.score == pytest.approx((row.paired_f * row.v_measure) ** 0.5)
-    assert row.score < row.high
+    assert one.score == 0 < chance.score
+    assert row.gain_low < row.gain == pytest.approx(row.score - chance.score)
+    assert "geometric mean (2010), in %" in render(board)
+    assert all(line.startswith("%") for line in render(board, "latex").splitlines() if "No tag" in line)
 
 
-def test_a_missing_extra_and_a_failure_cost_only_their_own_rows(tmp_path, monkeypatch):
+def test_a_missing_system_and_a_failure_cost_only_their_own_rows(tmp_path, monkeypatch):
     broken = replace(MFS, stages=[Stage("answers", lambda training: 1 / 0, ["training"])])
-    entrants = [entrant for entrant in ENTRANTS if entrant.name in ("contextual", "mfs")]
-    monkeypatch.setattr(build, "ENTRANTS", [Entrant("broken", MAPPING, experiment={"system": broken}), *entrants[::-1]])
-    monkeypatch.setattr("wsd_core.contextual.source.find_spec", lambda name: None)
+    entrants = (TAGGERS[0], Entrant("broken", MAPPING, {"system": broken}), Entrant("absent", MAPPING, "no-such-grid"))
+    monkeypatch.setattr(benchmarks, "TAGGERS", entrants)
     board = leaderboard(**SAMPLE, out=tmp_path, workers=0)
-    assert board.status.tolist() == ["failed", "not run", "run"]
-    assert board.score.isna().tolist() == [True, True, False]
+    assert board.status.tolist() == ["run", "failed", "not run"]
+    assert board.score.isna().tolist() == [False, True, True]
     text = render(board)
     assert "not run (2)" in text
-    assert "2. The contextual systems need torch" in text
+    assert "no-such-grid" in text
     assert "division by zero" in text
 
 
 def test_without_data_it_says_why_and_shows_the_published_figures(tmp_path, wsd_command):
     text = wsd_command("leaderboard", "--workers", 0, "--reference", env={"WSD_DATA": tmp_path / "none"}).stdout
-    assert "1. s2ls is not installed" in text
+    assert "1. semeval2010 is not installed" in text
     assert "Amrami and Goldberg (2019)" in text
     board = pd.read_csv(tmp_path / "results/reference/leaderboard.csv")
     assert set(board.status) == {"not run", "published"}
     published = board.query("status == 'published'")
-    assert set(published.track) == {track.name for track in TRACKS}
+    assert set(published.track) == {track.title for track in BENCHMARKS} - {"SemCor-WSI"}
     assert published.note.notna().all()
-    assert "| S3LS nouns" in (tmp_path / "results/reference/leaderboard.md").read_text("utf-8")
+    assert "## S3LS nouns" in (tmp_path / "results/reference/leaderboard.md").read_text("utf-8")
+
+
+def test_a_subset_of_the_benchmarks(tmp_path, monkeypatch):
+    monkeypatch.setenv("WSD_DATA", str(tmp_path / "none"))
+    board = leaderboard(["linear"], benchmarks=["s3ls:n", "semeval2013"], out=tmp_path, workers=0)
+    assert board.query("status != 'published'")[["track", "system"]].values.tolist() == [
+        ["S3LS nouns", "mfs"],
+        ["S3LS nouns", "linear"],
+    ]
+
+
+def test_the_reference_replaces_only_what_we_wrote(tmp_path):
+    board = leaderboard(["mfs"], **SAMPLE, out=tmp_path, workers=0)
+    write_reference(board, tmp_path)
+    write_reference(board.assign(score=0.123), tmp_path)
+    assert "12.3" in (tmp_path / "leaderboard.md").read_text("utf-8")
+    (tmp_path / "leaderboard.md").write_text("my notes")
+    with pytest.raises(WsdError, match="--force"):
+        write_reference(board, tmp_path)
+    assert (tmp_path / "leaderboard.md").read_text() == "my notes"
 
 
 def test_the_command_prints_json_with_fractions(wsd_command):
@@ -97,6 +119,7 @@ def test_a_part_never_replaces_the_reference_table(tmp_path, wsd_command):
     ("arguments", "message"),
     [
         ({"only": ["luvain"]}, "Did you mean louvain"),
+        ({"benchmarks": ["semeval2001"]}, "Did you mean semeval201"),
         ({"tune": "sample-tune"}, "needs both"),
         ({"tune": "sample-tune", "test": "nowhere"}, "nowhere"),
     ],

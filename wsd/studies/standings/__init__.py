@@ -1,1 +1,1 @@
-"""One table of every system, under the same protocol, beside the published figures."""
+"""A table for each benchmark, with every system beside the trivial baselines and the published figures."""
