@@ -1,10 +1,12 @@
 """A real browser for tests of pages. They fail on a console error, or a request that leaves the machine."""
 
 import shutil
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
 
+PROGRAM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -21,16 +23,24 @@ def stays_local(url):
     return local_file or parts.hostname in ("127.0.0.1", "localhost", "::1")
 
 
+@contextmanager
+def launched():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=PROGRAM, args=FLAGS)
+        yield browser
+        browser.close()
+
+
 @pytest.fixture(scope="module")
 def chromium():
     # Not for the whole session: Playwright holds the thread's event loop while it is open.
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
+    pytest.importorskip("playwright")
+    if not PROGRAM:
         pytest.skip("needs chromium on PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=FLAGS)
+    with launched() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture
