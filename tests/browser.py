@@ -44,9 +44,14 @@ def chromium():
 
 
 @pytest.fixture
-def browser_page(chromium):
+def problems():
+    """What went wrong in the browser. A test that expects something here checks it, and clears the list."""
+    return []
+
+
+@pytest.fixture
+def browser_page(chromium, problems):
     """A Playwright page. Requests for anything but files and loopback are stopped before they are sent."""
-    problems = []
 
     def refuse(route):
         problems.append(f"request for {route.request.url}")

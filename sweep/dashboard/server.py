@@ -1,23 +1,17 @@
-"""Serving the dashboard: on loopback, for reading only."""
+"""Serving the dashboard: on loopback, in the background."""
 
-import json
 import logging
-import re
 import threading
-from collections.abc import Iterable
 from pathlib import Path
 from socketserver import TCPServer, ThreadingMixIn
 from typing import Any, Self
 from wsgiref.simple_server import WSGIRequestHandler, WSGIServer
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from wsd_core.errors import WsdError, needs_extra
 
 log = logging.getLogger(__name__)
 
 LOOPBACK = "127.0.0.1"
-# Any port, since an SSH tunnel may change it.
-LOCAL_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?", re.IGNORECASE)
 
 
 class Dashboard:
@@ -64,8 +58,7 @@ def serve_dashboard(runs: str | Path = "results", *, port: int = 8080) -> Dashbo
         True
     """
     with needs_extra("reports", "The dashboard"):
-        from optuna_dashboard import wsgi
-
+        from sweep.dashboard.application import Application
     from sweep.dashboard.storage import RunsStorage
 
     if not Path(runs).is_dir():
@@ -77,23 +70,8 @@ def serve_dashboard(runs: str | Path = "results", *, port: int = 8080) -> Dashbo
         server = _Server((LOOPBACK, port), _QuietHandler)
     except (OSError, OverflowError) as error:
         raise WsdError(f"Cannot listen on port {port} ({error}). Give --port another.") from error
-    server.set_app(_guarded(wsgi(storage)))
+    server.set_app(Application(storage))
     return Dashboard(server)
-
-
-def _guarded(application: WSGIApplication) -> WSGIApplication:
-    def answer(request: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        # A web page can reach loopback by pointing its own name there, but it then sends that name.
-        if not LOCAL_HOST.fullmatch(request.get("HTTP_HOST", "")):
-            status, reason = "403 Forbidden", "Open the dashboard as localhost or 127.0.0.1."
-        elif request["REQUEST_METHOD"] not in ("GET", "HEAD"):
-            status, reason = "403 Forbidden", "This dashboard only reads runs."
-        else:
-            return application(request, start_response)
-        start_response(status, [("Content-Type", "application/json")])
-        return [json.dumps({"reason": reason}).encode()]
-
-    return answer
 
 
 class _Server(ThreadingMixIn, WSGIServer):

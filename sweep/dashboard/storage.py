@@ -1,13 +1,15 @@
 """A folder of runs, as one Optuna storage with a study for each."""
 
-import itertools
 import json
 import logging
 import threading
+import zlib
 from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from optuna.storages import InMemoryStorage
 from optuna.storages.journal import BaseJournalBackend, JournalStorage
 from optuna.storages.journal._storage import JournalOperation
@@ -15,7 +17,9 @@ from optuna.study import StudyDirection
 from optuna.study._frozen import FrozenStudy
 from optuna.trial import FrozenTrial, TrialState
 
-from sweep.store.folder import STUDY
+from sweep.reports.importance import variance_shares
+from sweep.reports.trials import Trials
+from sweep.store.folder import INFO, STUDY, open_run
 
 log = logging.getLogger(__name__)
 
@@ -23,37 +27,47 @@ DEEPEST = 3
 """How many folders down a run is looked for."""
 UNREADABLE = (OSError, ValueError, LookupError, TypeError, AssertionError)
 
-# The dashboard library caches by study id, for the whole process.
-_study_ids = itertools.count()
 
+class FollowedRun(BaseJournalBackend):
+    """A run that may be appending to its journal, which is read up to its last whole line.
 
-class FollowedJournal(BaseJournalBackend):
-    """A journal that a run may be appending to, up to its last whole line. Optuna's own reader opens it for writing.
-
-    Trials are read only once they are asked for.
+    Optuna's own reader opens the file for writing. Trials are read only once they are asked for.
     """
 
-    def __init__(self, path: Path) -> None:
-        self._path, self._first_line = path, _first_line(path)
+    def __init__(self, path: Path, name: str) -> None:
+        self._path, self._name, self._first_line = path, name, _first_line(path)
         self._position, self._wants_trials = 0, False
         self._storage = JournalStorage(self)
 
     def is_replaced(self) -> bool:
         return _first_line(self._path) != self._first_line
 
+    def is_finished(self) -> bool:
+        return self._path.with_name(INFO).exists()
+
     def study(self) -> FrozenStudy:
-        return self._storage.get_all_studies()[0]
+        """Its id is that of this experiment in this folder, so a saved link shows the same run or none."""
+        study = self._storage.get_all_studies()[0]
+        identity = study.user_attrs.get("identity") or study.user_attrs.get("signature")
+        study._study_id = zlib.crc32(bytes(self._path) + str(identity).encode())
+        study.study_name = self._name if self.is_finished() else f"{self._name} (unfinished)"
+        return study
 
     def trials(self) -> list[FrozenTrial]:
         self._wants_trials = True
         return self._storage.get_all_trials(0, deepcopy=False)
 
-    def is_continued_by(self, other: FollowedJournal) -> bool:
-        """Whether `other` begins with all the trials that have been read from this one."""
-        if not self._wants_trials:
-            return True
-        ours, theirs = ([(trial.params, trial.values) for trial in one.trials()] for one in (self, other))
-        return ours == theirs[: len(ours)]
+    def importances(self) -> list[pd.Series[float]]:
+        """Per objective. A finished run's come from its tables, which hold what a large or raced study leaves out."""
+        complete = [trial for trial in self.trials() if trial.state == TrialState.COMPLETE]
+        if not complete:
+            return []
+        if self.is_finished():
+            tried = Trials(open_run(self._path.parent))
+            return [tried.shares(measure) for measure in (tried.objective, tried.second_objective) if measure]
+        settings = pd.DataFrame([trial.params for trial in complete])
+        values = np.array([trial.values for trial in complete])
+        return [variance_shares(settings, scores, is_search=True) for scores in values.T]
 
     def read_logs(self, log_number_from: int) -> Iterator[dict[str, Any]]:
         try:
@@ -88,27 +102,31 @@ class RunsStorage(InMemoryStorage):
     def __init__(self, root: Path) -> None:
         super().__init__()
         self._root = root.resolve()
-        self._runs: dict[int, tuple[str, FollowedJournal]] = {}
+        self._by_path: dict[Path, FollowedRun] = {}
+        self._runs: dict[int, FollowedRun] = {}
         self._reported: set[str] = set()
         self._scanning = threading.Lock()
 
     def get_all_studies(self) -> list[FrozenStudy]:
         """The dashboard begins each refresh with this, so here we look for new and replaced journals."""
         with self._scanning:
-            known = {name: (study_id, journal) for study_id, (name, journal) in self._runs.items()}
-            runs, studies = {}, []
+            by_path, studies = {}, []
             for name, path in sorted(self._journals()):
                 try:
-                    study_id, journal = _follow(path, known.get(name))
-                    study = journal.study()
+                    run = self._by_path.get(path)
+                    if run is None or run.is_replaced():
+                        run = FollowedRun(path, name)
+                    studies.append(run.study())
+                    by_path[path] = run
                 except UNREADABLE as error:
                     self._report(path, error)
-                    continue
-                study._study_id, study.study_name = study_id, name
-                runs[study_id] = name, journal
-                studies.append(study)
-            self._runs = runs
+            self._by_path = by_path
+            self._runs = {study._study_id: run for study, run in zip(studies, by_path.values(), strict=True)}
         return studies
+
+    def find(self, study_id: int) -> FollowedRun | None:
+        self.get_all_studies()
+        return self._runs.get(study_id)
 
     def _journals(self) -> Iterator[tuple[str, Path]]:
         for depth in range(DEEPEST + 1):
@@ -124,25 +142,25 @@ class RunsStorage(InMemoryStorage):
             log.warning("%s", message)
 
     def get_study_id_from_name(self, study_name: str) -> int:
-        return {name: study_id for study_id, (name, _) in self._runs.items()}[study_name]
+        return {self.get_study_name_from_id(study_id): study_id for study_id in self._runs}[study_name]
 
     def get_study_name_from_id(self, study_id: int) -> str:
-        return self._runs[study_id][0]
+        return self._runs[study_id].study().study_name
 
     def get_study_directions(self, study_id: int) -> list[StudyDirection]:
-        return self._runs[study_id][1].study().directions
+        return self._runs[study_id].study().directions
 
     def get_study_user_attrs(self, study_id: int) -> dict[str, Any]:
-        return self._runs[study_id][1].study().user_attrs
+        return self._runs[study_id].study().user_attrs
 
     def get_study_system_attrs(self, study_id: int) -> dict[str, Any]:
-        return self._runs[study_id][1].study().system_attrs
+        return self._runs[study_id].study().system_attrs
 
     def get_all_trials(
         self, study_id: int, deepcopy: bool = True, states: Container[TrialState] | None = None
     ) -> list[FrozenTrial]:
         """Never copies: the dashboard changes no trial."""
-        return [trial for trial in self._runs[study_id][1].trials() if states is None or trial.state in states]
+        return [trial for trial in self._runs[study_id].trials() if states is None or trial.state in states]
 
     def get_best_trial(self, study_id: int) -> FrozenTrial:
         """Of equals, the one that the run tuned."""
@@ -151,11 +169,3 @@ class RunsStorage(InMemoryStorage):
             self.get_all_trials(study_id, states=[TrialState.COMPLETE]),
             key=lambda trial: (trial.user_attrs.get("role") != "tuned", sign * trial.values[0]),
         )
-
-
-def _follow(path: Path, known: tuple[int, FollowedJournal] | None) -> tuple[int, FollowedJournal]:
-    if known and not known[1].is_replaced():
-        return known
-    journal = FollowedJournal(path)
-    # An open page asks only for trials after those that it has, so other trials need another id.
-    return known[0] if known and known[1].is_continued_by(journal) else next(_study_ids), journal

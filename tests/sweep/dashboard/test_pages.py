@@ -1,25 +1,81 @@
-def test_the_plots_draw_and_the_finalists_are_shown(browser_page, url, runs):
+import re
+
+import pytest
+
+from sweep.run import sweep
+
+PATIENCE = 180_000
+
+
+def plotted(page, plot):
+    """The first trace of a Plotly figure."""
+    return page.wait_for_function(f"document.getElementById('{plot}')?.data?.[0]").json_value()
+
+
+@pytest.fixture
+def page(browser_page, url):
+    browser_page.set_default_timeout(PATIENCE)
+    browser_page.goto(url)
+    return browser_page
+
+
+def test_the_plots_draw_and_the_finalists_are_shown(page, runs):
     def wait_for(selector, count):
         page.locator(selector).nth(count - 1).wait_for(state="attached")
 
-    page, run = browser_page, runs["grid"]
+    run = runs["grid"]
     tuned = run.selection.query("role == 'tuned'").iloc[0]
-    page.set_default_timeout(180_000)
-    page.goto(url)
-    page.get_by_text(". pareto").click()
+    page.get_by_text("pareto", exact=True).click()
     wait_for("#graph-pareto-front .point", len(runs["pareto"].trials))
 
     page.go_back()
-    page.get_by_text(". grid").click()
+    page.get_by_text("grid", exact=True).click()
     wait_for("#plot-history .point", len(run.trials))
-    wait_for("#graph-hyperparameter-importances .bars .point", len(run.info["parameters"]))
+    wait_for("#graph-hyperparameter-importances .bars .point", len(run.info["varied"]))
+    bars, scores = plotted(page, "graph-hyperparameter-importances"), run.trials.score
+    shares = {name: scores.groupby(run.trials[name]).transform("mean").var() / scores.var() for name in bars["y"]}
+    assert dict(zip(bars["y"], bars["x"], strict=True)) == pytest.approx(shares)
     page.get_by_text(f"Best Trial (number={tuned.trial})").wait_for()
-    page.get_by_text(f"trial {tuned.trial}, test recall {tuned.test_score:.1%}").first.wait_for()
-
-    page.locator("a[href$='/analytics']").click()
-    wait_for("#plot-slice .point", len(run.trials))
+    page.get_by_text(f"{tuned.test_score:.1%}").first.wait_for()
 
     page.locator("a[href$='/smartSelection']").click()
     wait_for("#plot-parallel-coordinate .y-axis", len(run.info["parameters"]) + 1)
     row = page.get_by_role("row").filter(has=page.get_by_role("cell", name="tuned", exact=True))
     assert str(tuned.test_score) in row.inner_text()
+
+
+def clusters(contexts, a=0, b=0, c=0):
+    if (a, b, c) == (0, 1, 0):
+        raise ValueError("A failure must not shift the later trials' points.")
+    return [len(context.text) % (1 + (5 * a + 3 * b + 7 * c) % 9) for context in contexts]
+
+
+@pytest.mark.parametrize(("objective", "best"), [("v_measure", "max"), ("entropy", "min")])
+def test_a_contour_shows_the_best_trial_at_each_point(page, results, objective, best):
+    grid = {"a": [0, 1, 2], "b": [0, 1], "c": [0, 1, 2]}
+    experiment = {"system": clusters, "tune": "sample-tune", "objective": objective, "grid": grid}
+    run = sweep(experiment, out=results / "own", workers=0)
+    page.reload()
+    page.get_by_text("own", exact=True).click()
+    page.locator("a[href$='/analytics']").click()
+    contour = plotted(page, "graph-contour")
+    drawn = {
+        (x, y): z
+        for y, row in zip(contour["y"], contour["z"], strict=True)
+        for x, z in zip(contour["x"], row, strict=True)
+        if z is not None
+    }
+    scores = run.trials.groupby(["a", "b"]).score
+    assert drawn == scores.agg(best).to_dict() != scores.last().to_dict()
+
+
+def test_rename_and_delete_say_why_not(page, results, problems):
+    page.get_by_label("rename study").first.click()
+    page.get_by_role("dialog").get_by_role("textbox").fill("better")
+    page.get_by_role("dialog").get_by_role("button", name=re.compile("rename", re.IGNORECASE)).click()
+    page.get_by_text("Rename the folder.").wait_for()
+    page.get_by_label("delete study").first.click()
+    page.get_by_role("dialog").get_by_role("button", name="Yes").click()
+    page.get_by_text("Delete the folder").wait_for()
+    assert len(problems) == 2 and all("403" in problem for problem in problems)
+    problems.clear()
