@@ -198,6 +198,9 @@ def _english(word: str, letter: str | None, entries: list[tuple[str, str]], lite
             continue  # "Interesting" is a word of its own.
         is_other_word = lemma_of.get(form, word).lower() != word or lemma_of.get(f"{form}s") == form
         is_other_word |= form in ("leaves", "lives", "halves", "shelves", "calves")
+        if letter == "v" and not is_other_word and tag(form) in ("VBD", "VBN", "VBG"):
+            forms[form] = None
+            continue
         is_regular = pos in uses[form] and (pos == PartOfSpeech.NOUN or form.endswith("ing"))
         is_tested = (letter or (is_other_word and uses[form])) and not (literal and (form in listed or is_regular))
         forms[form] = frozenset(uses[form] or {pos}) if is_tested else None

@@ -97,7 +97,10 @@ def _english(second: str, first: str, word: str, following: str) -> Uses:
     """`first` is the word before, and `second` the one before that. Adverbs have been passed over."""
     tag, before, after = _tag(word), _tag(first), _tag(following)
     usual = frozenset({part_of_speech(tag)})
-    is_gerund, is_past = word.endswith("ing") and len(word) > 5, tag in ("VBD", "VBN") or word.endswith("ed")
+    is_gerund, is_past = (
+        tag == "VBG" or (word.endswith("ing") and len(word) > 5),
+        tag in ("VBD", "VBN") or word.endswith("ed"),
+    )
     is_plural = tag in ("NNS", "VBZ")
     is_base = not (is_gerund or is_plural or word.endswith("ed"))
     modifies = after.startswith(("NN", "JJ"))

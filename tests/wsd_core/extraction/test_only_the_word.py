@@ -1,4 +1,4 @@
-"""Every form of a word, and nothing that is only spelt like one. The files in cases/, here and under corpus/, are model-written."""
+"""Every form of a word, and nothing that is only spelt like one. The files in cases/ are model-written."""
 
 import textwrap
 from pathlib import Path
