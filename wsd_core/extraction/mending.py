@@ -45,7 +45,7 @@ class Mender:
             return text
         ends = np.flatnonzero(codes[2:] == ord("\n")) + 1
         ends -= codes[ends] == ord(" ")
-        ended, parts, done = text + " " * is_whole, [], 0
+        ended, parts, done = text + " " * is_whole, list[str](), 0
         for hyphen in ends[(codes[ends, None] == _HYPHENS).any(axis=1)].tolist():
             first = _FIRST_HALF.match(text[max(0, hyphen - 40) : hyphen][::-1])
             if hyphen >= done and first and first[0] and (second := _SECOND_HALF.match(ended, hyphen)):

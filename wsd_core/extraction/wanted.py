@@ -148,7 +148,7 @@ class Wanted:
             start, end, _, lemma = tokens[place]
             is_same_span, spelt = start < tokens[last].end, self._key(text[start:end])
             gap = " " * (start != tokens[last].end)
-            for piece in dict.fromkeys(filter(None, (not is_same_span and spelt, lemma and self._key(lemma)))):
+            for piece in dict.fromkeys(filter(None, ("" if is_same_span else spelt, self._key(lemma or "")))):
                 yield from ((form, end) for form in self._by_key.get(key + gap + piece, []))
                 yield from self._phrases(text, tokens, place, key + gap + piece)
             # A hyphen is passed over, and so is the second word of a contraction.

@@ -92,13 +92,10 @@ def _shares(words: list[WordContexts], arrays: _Arrays) -> Iterator[Tokens]:
     ]
     for contexts, (first, last), *own in zip(words, _rows(words), *vocabularies, strict=True):
         tokens = slice(offsets[first], offsets[last])
-        yield Tokens(
-            offsets[first : last + 1] - offsets[first],
-            arrays["heads"][first:last],
-            *(column[tokens] for column in columns),
-            *(tuple(vocabulary.tolist()) for vocabulary in own),
-            _given_words([instance.lemmas for instance in contexts.instances]),
-        )
+        own_offsets, heads = offsets[first : last + 1] - offsets[first], arrays["heads"][first:last]
+        names = [tuple(vocabulary.tolist()) for vocabulary in own]
+        given = _given_words([instance.lemmas for instance in contexts.instances])
+        yield Tokens._make([own_offsets, heads, *(column[tokens] for column in columns), *names, given])
 
 
 def _rows(words: list[WordContexts]) -> list[tuple[int, int]]:

@@ -117,12 +117,12 @@ def inflected_forms(words: Sequence[str], language: str, *, literal: bool = Fals
 
     With `literal`, the dictionary's forms and the regular ones count whatever their part of speech.
     """
-    named = {word: named_word(word, language) for word in words}
+    named = {word: lemma_and_pos(word) if literal else named_word(word, language) for word in words}
     phrases = {word: lemma.replace("_", " ").split() for word, (lemma, _) in named.items()}
     paradigms = _paradigms({part for phrase in phrases.values() for part in phrase}, language)
     forms: dict[str, Forms] = {}
     for word, phrase in phrases.items():
-        letter, choices = named[word][1], []
+        letter, choices = named[word][1], list[Forms]()
         for part in phrase:
             own: Forms = {part: frozenset({POS_LETTERS[letter]}) if letter and not literal else None}
             is_verb = language == "en" and part.lower() in _table("v") and not choices

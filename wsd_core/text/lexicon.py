@@ -45,7 +45,7 @@ class WordTypes(NamedTuple):
 
 @lru_cache(maxsize=2**16)
 def word_type(language: str, spelling: str) -> WordType:
-    return WordType(*(column[0] for column in word_types(language, [spelling])))
+    return WordType._make(column[0] for column in word_types(language, [spelling]))
 
 
 def word_types(

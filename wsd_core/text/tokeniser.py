@@ -72,7 +72,8 @@ def cut(contexts: Sequence[Context], language: str) -> Cut:
     # A context is three parts. The middle one has a placeholder for each token that is already known.
     parts: list[str] = []
     known: list[tuple[Key, int, int]] = []
-    shifts, heads = [], []
+    shifts: list[int] = []
+    heads = []
     for context in contexts:
         text, span = context.text, context.head
         if (own := _own_tokens(context, language)) is not None:
