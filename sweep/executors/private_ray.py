@@ -6,7 +6,6 @@ services and report usage. Every setting here is needed to prevent that.
 
 import fcntl
 import os
-import re
 import secrets
 import shutil
 import signal
@@ -24,6 +23,12 @@ PREFIX = "wsd-ray-"
 LONGEST_FOLDER = 39
 """In bytes. Ray's sockets lie below it, and a socket's path is limited."""
 OBJECT_STORE_BYTES = 512 * 2**20
+
+IDLE_AGENTS = [
+    *(f'--{agent}_agent_command=/bin/sh -c "exec sleep 2000000000"' for agent in ("dashboard", "runtime_env")),
+    *(f"--{port}_port=-1" for port in ("metrics_agent", "metrics_export", "dashboard_agent_listen", "runtime_env_agent")),
+]
+"""A node insists on two agents, for metrics and runtime environments, and waits for their ports. We use neither."""
 
 QUIET = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0"}
 
@@ -106,11 +111,10 @@ def omit_idle_services() -> None:
     for service in ("start_monitor", "start_api_server", "start_log_monitor"):
         setattr(Node, service, lambda *arguments, **options: None)
 
-    # The agents for metrics and for runtime environments. A node starts none whose command is empty.
-    def start_without_agents(command: list[str], *arguments: Any, **options: Any) -> Any:
-        return start([re.sub(r"(?s)(^--\w+_agent_command=).*", r"\1", part) for part in command], *arguments, **options)
+    def start_without_agents(command: list[str], kind: str, *arguments: Any, **options: Any) -> Any:
+        return start(command + IDLE_AGENTS * (kind == "raylet"), kind, *arguments, **options)
 
-    start = services.start_ray_process
+    start, services.start_ray_process = services.start_ray_process, start_without_agents
 
 
 def end_session(session: int) -> None:
