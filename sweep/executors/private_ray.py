@@ -26,7 +26,10 @@ OBJECT_STORE_BYTES = 512 * 2**20
 
 IDLE_AGENTS = [
     *(f'--{agent}_agent_command=/bin/sh -c "exec sleep 2000000000"' for agent in ("dashboard", "runtime_env")),
-    *(f"--{port}_port=-1" for port in ("metrics_agent", "metrics_export", "dashboard_agent_listen", "runtime_env_agent")),
+    *(
+        f"--{port}_port=-1"
+        for port in ("metrics_agent", "metrics_export", "dashboard_agent_listen", "runtime_env_agent")
+    ),
 ]
 """A node insists on two agents, for metrics and runtime environments, and waits for their ports. We use neither."""
 

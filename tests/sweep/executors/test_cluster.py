@@ -33,8 +33,8 @@ def test_two_nodes_without_the_users_files_of_which_one_is_killed(lab, ray_envir
     workers = lab.held_workers(2, command)
     lab.assert_sockets_are_on_loopback()
 
-    (doomed,) = [worker for worker in workers if worker.ppid() == int(second_node)]
-    node = doomed.parent()
+    (doomed,) = [worker for worker in workers if worker.parent().ppid() == int(second_node)]
+    node = doomed.parent().parent()
     for process in (node, *node.children(recursive=True)):
         process.kill()
     hidden = shutil.move(lab.project, lab.folder / "hidden")

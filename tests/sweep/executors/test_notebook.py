@@ -66,7 +66,7 @@ class Notebook:
         lab.hold_workers()
         self.client.execute(f"computed({options})", stop_on_error=False)
         (worker,) = lab.held_workers(1)
-        raylet = worker.ppid()
+        raylet = worker.parent().ppid()
         # To the kernel alone, as a Ray that it runs is in its process group.
         os.kill(self.manager.provisioner.pid, signal.SIGINT)
         assert (reply := self.reply())["ename"] == "KeyboardInterrupt", reply["evalue"]

@@ -59,7 +59,7 @@ def test_an_error_leaves_nothing(lab):
     with (lab.project / "helper.py").open("a") as file:
         file.write("class Odd:\n    __reduce__ = lambda self: (int, ('unloadable',))\nODD = Odd()\n")
     status, messages = lab.finish(lab.sweep("--workers", 1))
-    assert status == 1 and "A Ray worker could not run its task" in messages and "unloadable" in messages
+    assert status == 1 and "cannot be loaded in another process" in messages and "unloadable" in messages
     lab.assert_nothing_is_left()
 
 

@@ -197,7 +197,7 @@ def test_what_cannot_be_described_is_never_reused_nor_sent(caplog):
     function = cell("import threading\nLOCK = threading.Lock()\ndef f(): return LOCK")
     assert code_digest(function) != code_digest(function)
     assert "no result is reused" in caplog.text
-    with pytest.raises(WsdError, match=r"cannot be sent to Ray.*lock"):
+    with pytest.raises(WsdError, match=r"cannot be sent to another process.*lock"):
         pack(function)
 
 

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sweep.engine import tasks
+from sweep.engine.boundary import Boundary
 from sweep.engine.plan import Plan, Walk, run_setting
 from sweep.engine.scheduler import Scheduler
 from sweep.executors.local import InProcess
@@ -19,6 +20,8 @@ from wsd_core.errors import WsdError
 from wsd_core.stages import Parameter, Stage, System
 from wsd_core.systems.baselines import most_frequent_sense
 from wsd_core.systems.hyperlex import HYPERLEX
+
+ANSWERS = Stage("answers", most_frequent_sense, ["training"])
 
 
 @st.composite
@@ -58,15 +61,15 @@ def test_each_stage_runs_once_per_distinct_combination(pipeline):
         )
         for n, (inputs, scope) in enumerate(pipeline)
     ]
-    system = System("made", [*stages, Stage("answers", lambda *inputs: inputs, [stage.name for stage in stages])])
+    system = System("made", [*stages, Stage("all", lambda *inputs: inputs, [stage.name for stage in stages]), ANSWERS])
     names = list(system.parameters)
     many = [dict(zip(names, values, strict=True)) for values in itertools.product([0, 1], repeat=len(names))]
     found = {}
 
     def finish(rows, outputs):
-        found.update(dict.fromkeys(rows.tolist(), outputs["answers"]))
+        found.update(dict.fromkeys(rows.tolist(), outputs["all"]))
 
-    Walk(Plan.of(system, ["answers"]), Settings.of(many), {}, finish, None).run({}, "word")
+    Walk(Plan.of(system, ["all"]), Settings.of(many), {}, finish, None, Boundary("word", 0, 0, 0)).run({}, "word")
 
     assert set(calls.values()) == {1}
     for row, setting in enumerate(many):
@@ -95,11 +98,7 @@ def test_one_bad_value_spares_its_siblings(words):
         Settings.of([{"x": x} for x in (2, 3, 4)])
     )
     np.testing.assert_array_equal(scores.pooled("half"), [1, np.nan, 2])
-    assert [message and message[:30] for message in scores.messages()] == [
-        None,
-        "crane.n: ValueError: not three",
-        None,
-    ]
+    assert [error[:30] for error in scores.errors] == ["crane.n: ValueError: not three"]
 
 
 def test_tasks_that_hand_back_work_give_the_same_scores(words, monkeypatch):
@@ -109,16 +108,16 @@ def test_tasks_that_hand_back_work_give_the_same_scores(words, monkeypatch):
     monkeypatch.setattr(tasks.time, "perf_counter", itertools.count().__next__)
     executor, submitted = InProcess(), []
     submit = executor.submit
-    executor.submit = lambda ticket, task: (submitted.append(ticket), submit(ticket, task))
+    executor.submit = lambda task: (submitted.append(task), submit(task))[1]
     sliced = Scheduler(HYPERLEX, words, executor).score(many)
     assert len(submitted) > len(words)
     np.testing.assert_equal(dict(sliced.cells), dict(whole.cells))
 
 
 def test_no_stage_sees_a_test_tag(words):
-    system = System("spy", [Stage("answers", lambda contexts: contexts, ["contexts"])])
-    for outputs in run_setting(system, words, {}, ["answers"]):
-        assert {instance.senses for instance in outputs["answers"].instances} == {()}
+    system = System("spy", [Stage("seen", lambda contexts: contexts, ["contexts"]), ANSWERS])
+    for outputs in run_setting(system, words, {}, ["seen"]):
+        assert {instance.senses for instance in outputs["seen"].instances} == {()}
     with pytest.raises(WsdError, match="cannot take gold"):
         System("spy", [Stage("answers", lambda gold: gold, ["gold"])])
 
@@ -134,4 +133,4 @@ def test_a_leading_stage_that_raises_fails_only_its_settings(words):
     many = Settings.of([{"parts": parts} for parts in (0, 2)])
     scores = Scheduler(System("made", stages, figures=["share"]), words, InProcess()).score(many)
     np.testing.assert_array_equal(scores.pooled("share"), [np.nan, 33])
-    assert scores.messages()[0].startswith("ZeroDivisionError")
+    assert scores.errors[0].startswith("ZeroDivisionError")

@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +11,7 @@ from sweep.evaluation import evaluate
 from sweep.run import sweep
 from wsd_core.errors import WsdError
 
-DOCS = Path(__file__).parents[3] / "docs" / "own-systems.md"
+DOCS = Path(__file__).parents[2] / "docs" / "own-systems.md"
 
 
 def by_cue(contexts, cue="water"):
@@ -99,3 +101,42 @@ def test_what_a_system_prints_on_ray_is_shown(wsd_command):
     )
     Path("loud.toml").write_text('system = "loud:induce"\ntune = "sample-tune"')
     assert "at pitch.n" in wsd_command("sweep", "loud.toml", "--workers", 1).stderr
+
+
+OWN_SWEEP = """
+def run(contexts, k=2):
+    return [len(context.text) % k for context in contexts]
+
+if __name__ == "__main__":
+    import wsd
+    print(wsd.sweep({"system": run, "tune": "sample-tune", "grid": {"k": 3}}, workers=1).trials.hubs[0])
+"""
+
+
+def test_a_users_file_may_be_named_sweep(wsd_command):
+    def python(*arguments):
+        return subprocess.run([sys.executable, *arguments], capture_output=True, text=True, check=True).stdout
+
+    Path("sweep.py").write_text(OWN_SWEEP)
+    assert python("sweep.py") == "3.0\n"
+    Path("named.toml").write_text('system = "sweep:run"\ntune = "sample-tune"')
+    wsd_command("sweep", "named.toml", "--workers", 0)
+    assert pd.read_parquet("results/named/trials.parquet").hubs[0] == 2
+    imported = "import wsd, sweep; print(wsd.sweep({'system': sweep.run, 'tune': 'sample-tune', 'timeout': 60}, workers=0).trials.hubs[0])"
+    assert python("-c", imported) == "2.0\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "message"),
+    [
+        ("import absent_library", "needy:f", "importing needy failed: ModuleNotFoundError: .*absent_library"),
+        ("import os\nos.nothing", "clumsy:f", "importing clumsy failed: AttributeError"),
+        ("raise SystemExit(2)", "script:f", "importing script failed: it called sys.exit"),
+        ("def induce(contexts): ...", "typo:induse", "Did you mean induce"),
+        ("", "folder/file:f", "with dots and no slashes"),
+    ],
+)
+def test_a_system_that_cannot_be_loaded_has_its_own_cause_named(text, name, message):
+    Path(f"{name.partition(':')[0].replace('/', '_')}.py").write_text(text)
+    with pytest.raises(WsdError, match=message):
+        evaluate("sample-tune", name)
