@@ -61,7 +61,7 @@ def sweep(
         test: The corpus on which the best ten run, in the same forms, or a list of them.
         base: Files of extra untagged text, whose contexts join each word's own.
         max_contexts: The most contexts a word to take from `base`, as a seeded sample.
-        objective: The measure to rank by, or your own as `module:function` or a function. A second marks a Pareto front.
+        objective: The measure to rank by: a name, `module:function` or a function. A second marks a Pareto front.
         out: The run's folder, by default results/NAME. What is there is reused where it still holds, and archived
             before it is replaced.
         workers: How many Ray workers to use, by default one per CPU. 0 runs without Ray.

@@ -22,7 +22,7 @@ MARGIN = 0.005
 
 
 class Race:
-    """Every round adds some words, in an order that the seed decides. The best of one `run` sets the pace in the next."""
+    """Each round adds words, in an order that the seed decides. The best of one `run` sets the pace in the next."""
 
     def __init__(self, experiment: Experiment, scheduler: Scheduler) -> None:
         self._scheduler, self._measure = scheduler, experiment.objectives[0]

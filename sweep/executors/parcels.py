@@ -1,12 +1,13 @@
-"""Tasks as bytes. The pickles carry the user's code with them, as it is loaded here. A worker needs none of its files."""
+"""Tasks as bytes, which carry the user's code as it is loaded here. A worker needs none of its files."""
 
 import functools
 import io
+import marshal
 import pickle
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 import cloudpickle
@@ -100,6 +101,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             if "__path__" in members:
                 members["__path__"] = list(value.__path__)  # A namespace package's is tied to our importer.
             return _empty_module, (value.__name__,), members
+        if isinstance(value, CodeType):
+            # cloudpickle would drop the file's name, which a traceback needs.
+            return marshal.loads, (marshal.dumps(value),)
         if isinstance(value, CACHED_FUNCTION) and is_users(value.__module__):
             return _cached, (value.__wrapped__, value.cache_parameters())
         if isinstance(value, type | FunctionType) and is_users(value.__module__):

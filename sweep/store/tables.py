@@ -99,8 +99,8 @@ def write_words(path: Path, scores: Scores, is_raced: bool) -> None:
 def selection_table(experiment: Experiment, entries: Sequence[Entry]) -> pd.DataFrame:
     main = experiment.objectives[0]
     settings = Settings.of([experiment.default if entry.setting is None else entry.setting for entry in entries])
-    parameters = pd.DataFrame(column_values(experiment, settings, nullable=True))
-    parameters.loc[[entry.setting is None for entry in entries]] = None
+    parameters = pd.DataFrame(column_values(experiment, settings, nullable=True), index=range(len(entries)))
+    parameters = parameters.iloc[[entry.setting is not None for entry in entries]]
     results = pd.DataFrame([_results(entry, main, experiment.rules) for entry in entries])
     # Measures that only some rows have would otherwise come last.
     last = ["hubs", "error", "traceback"]

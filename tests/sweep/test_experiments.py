@@ -1,6 +1,7 @@
 """What a paper needs: any space, any measure, seeds, several test corpora, and figures that mean what they say."""
 
 import dataclasses
+import itertools
 from pathlib import Path
 
 import numpy as np
@@ -162,7 +163,7 @@ def test_with_one_corpus_for_both_each_word_is_scored_by_the_others_choice(exper
 
 def test_from_run_keeps_the_base_text_and_the_stop_list(experiment):
     texts = wsd.corpus_frame("sample-tune").text
-    Path("base.txt").write_text("\n\n".join(f"{text} {other}" for text, other in zip(texts, texts[1:], strict=False)))
+    Path("base.txt").write_text("\n\n".join(f"{text} {other}" for text, other in itertools.pairwise(texts)))
     Path("stop.txt").write_text("water bird steel")
     run = wsd.sweep(experiment, base="base.txt", stopwords="stop.txt", workers=0)
     Path("stop.txt").unlink()
@@ -182,7 +183,7 @@ def test_predictions_are_in_the_order_of_the_file():
     table = wsd.corpus_frame("sample-test").query("word == word.iloc[0]")
     found = wsd.evaluate(table).predictions
     expected = table.query("split == 'test'")
-    assert found.id.tolist() == expected.id.tolist() and found.gold.str[0].tolist() == expected.sense.tolist()
+    assert found.id.tolist() == expected.id.tolist() and found.gold.tolist() == list(map(list, expected.senses))
 
 
 def test_every_new_feature_gives_the_same_tables_on_ray(assert_same_tables):
@@ -203,3 +204,8 @@ def test_every_new_feature_gives_the_same_tables_on_ray(assert_same_tables):
     first, second = (wsd.sweep(experiment, workers=workers, out=str(workers)) for workers in (0, 2))
     assert first.trials.dropped.any() and not first.info["failed"]
     assert_same_tables(first.folder, second.folder)
+
+
+def test_a_system_without_parameters():
+    selection = wsd.sweep(CORPORA | {"system": "mfs"}, workers=0).selection
+    assert selection.role.tolist() == ["mfs", "default", "tuned"] and selection.test_score.nunique() == 1

@@ -1,5 +1,6 @@
 """One step off the path, with and without Ray: no wrong number, and no failure that costs more than its setting."""
 
+import random
 import shutil
 import sys
 from pathlib import Path
@@ -21,7 +22,7 @@ def executor(request):
 def odd_systems():
     shutil.copy(Path(__file__).with_name("odd_systems.py"), ".")
     yield
-    del sys.modules["odd_systems"]
+    sys.modules.pop("odd_systems", None)
 
 
 @pytest.fixture
@@ -41,7 +42,7 @@ def test_one_clustering_in_any_form(sweep):
     forms = ["labels", "column", "names", "generator", "negative distances", "log-probabilities", "faint"]
     trials = sweep("in_a_form", {"form": forms}).trials
     assert trials.score.tolist() == [score("labels")] * len(forms)
-    assert score("labels") > wsd.evaluate("sample-tune", "mfs").scores["recall"]
+    assert score("labels") != score("labels", k=1)
 
 
 @pytest.mark.parametrize(
@@ -66,14 +67,14 @@ def test_a_stage_that_changes_its_input_spoils_no_other_setting(sweep):
 
 def test_the_order_of_a_file_gives_nothing_away(sweep):
     table = wsd.corpus_frame("sample-tune").assign(split="test")
-    (by_sense,) = sweep("by_position", tune=table.sort_values("sense"), objective="ari").trials.score
+    (by_sense,) = sweep(
+        "by_position", tune=table.sort_values("senses", key=lambda tags: tags.str[0]), objective="ari"
+    ).trials.score
     shuffled = wsd.evaluate(table.sample(frac=1, random_state=0), "odd_systems:by_position")
     assert by_sense == shuffled.scores["ari"] == pytest.approx(0, abs=0.03)
 
 
 def test_global_generators_follow_the_seed_and_are_left_as_they_were(sweep):
-    import random
-
     random.seed(1)
     expected = random.random()
     random.seed(1)

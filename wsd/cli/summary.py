@@ -73,7 +73,7 @@ def evaluation_summary(evaluation: Evaluation) -> str:
     if evaluation.seeds[1:]:
         heading += f"; the mean over the seeds {', '.join(map(str, evaluation.seeds))}"
     if not evaluation.scores["total"]:
-        return f"{heading}\nIts test instances have no tags, so there is nothing to score. --answers and --clusters save its output."
+        return f"{heading}\nIts test instances have no tags to score. --answers or --clusters saves its output."
     words = evaluation.words[["word", "train", "total", "correct", "precision", "hubs"]].dropna(axis=1, how="all")
     spreads = {"sd": evaluation.spreads} if evaluation.spreads else {}
     figures = pd.DataFrame({evaluation.system: evaluation.scores, **spreads, **evaluation.baselines})
