@@ -10,9 +10,12 @@ from sweep.run import sweep as sweep
 from sweep.spec.systems import resolve_system as resolve_system
 from sweep.store.folder import Run as Run
 from sweep.store.folder import open_run as open_run
+from wsd.own_text.groups import compare_groups as compare_groups
 from wsd.own_text.induction import Induction as Induction
 from wsd.own_text.induction import induce as induce
 from wsd.own_text.tagging import tag as tag
+from wsd.own_text.training import Trained as Trained
+from wsd.own_text.training import train as train
 from wsd.studies.pseudowords import make_pseudowords as make_pseudowords
 from wsd.studies.reproduction.build import paper as paper
 from wsd.studies.standings.build import leaderboard as leaderboard

@@ -1,5 +1,6 @@
 """wsd induce"""
 
+from math import isnan
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -24,6 +25,10 @@ def induce(
     ] = None,
     words: Annotated[Path | None, Option(metavar="FILE", help="A list of words, one a line.")] = None,
     senses: Annotated[int | None, Option(metavar="N", min=1, help="The number of senses to find.")] = None,
+    by: Annotated[
+        str | None, Option(metavar="COLUMN", help="Compare the senses between its values, such as year or file.")
+    ] = None,
+    keep_all: Annotated[bool, Option("--keep-all", help="Also use repeated passages and proper names.")] = False,
     forms: Annotated[
         list[str] | None,
         Option(metavar="[WORD=]FORM,...", help="The forms to match, in place of the dictionary's. May be repeated."),
@@ -31,12 +36,13 @@ def induce(
     system: options.SystemName = None,
     assignments: options.Assignments = None,
     from_run: options.FromRun = None,
-    language: Annotated[str, Option(metavar="CODE", help="The text's ISO language code.")] = "en",
+    language: options.Language = None,
+    analyser: options.Analyser = None,
     encoding: options.Encoding = None,
     stopwords: options.Stopwords = None,
     text_column: TextColumn = "text",
     max_contexts: options.MaxContexts = 100_000,
-    seed: options.Seed = 0,
+    seed: options.GivenSeed = None,
 ) -> None:
     """Find the senses of words in untagged text, and write a page that shows them."""
     from wsd.own_text import induction
@@ -47,11 +53,14 @@ def induce(
         targets,
         out,
         senses=senses,
+        by=by,
+        keep_all=keep_all,
         system=system,
         setting=parse(assignments),
         from_run=from_run,
         forms=_forms(forms or [], targets),
         language=language,
+        analyser=analyser,
         encoding=encoding,
         stopwords=stopwords,
         text_column=text_column,
@@ -83,16 +92,28 @@ def _forms(lists: list[str], words: list[str]) -> dict[str, list[str]]:
 
 def _report(result: Induction) -> None:
     print(f"Content words: {result.rule}.")
-    totals = result.occurrences["word"].value_counts()
+    lines_of = dict(list(result.occurrences.groupby("word", sort=False)))
     for word, senses in result.senses.groupby("word", sort=False):
         forms = ", ".join(f"{form} {count:,}" for form, count in result.forms[str(word)].items())
-        print(f"\n{word}: {totals[str(word)]:,} occurrences. Forms: {forms or 'none found'}.")
-        rows = list(zip(senses["sense"], senses["size"], senses["words"], strict=True))
-        if undecided := totals[str(word)] - senses["size"].sum():
+        aside = lines_of[word]["set_aside"]
+        print(f"\n{word}: {len(aside):,} occurrences. Forms: {forms or 'none found'}.")
+        if aside.count():
+            reasons = ", ".join(f"{reason}s {count:,}" for reason, count in aside.value_counts().items())
+            print(f"  Set aside, unless you pass --keep-all: {reasons}.")
+        described = senses.get("substitutes", senses["words"]).fillna(senses["words"])
+        rows, total = list(zip(senses["sense"], senses["size"], described, strict=True)), aside.isna().sum()
+        if undecided := total - senses["size"].sum():
             rows.append(("(no evidence)", undecided, []))
         width = max(len(name) for name, *_ in rows)
         for name, size, typical in rows:
-            print(f"  {name:{width}} {size:7,} {size / totals[str(word)]:4.0%}  {', '.join(typical[:8])}".rstrip())
+            print(f"  {name:{width}} {size:7,} {size / total:4.0%}  {', '.join(typical[:8])}".rstrip())
+        if len(senses) == 1:
+            print("  The text shows one sense. To divide it all the same, pass --senses 2.")
     for word, reason in result.skipped.items():
         print(f"\n{word} {reason}")
+    if result.changes is not None:
+        print("\nThe Jensen-Shannon distance between the groups, greatest first:")
+        width = result.changes["word"].str.len().max()
+        for word, distance, p in result.changes.itertuples(index=False):
+            print(f"  {word:{width}}  " + ("has fewer than two groups" if isnan(p) else f"{distance:.3f}  p = {p:.2g}"))
     print(f"\nOpen {result.page}")

@@ -22,6 +22,7 @@ from wsd.cli.report import report
 from wsd.cli.score import score
 from wsd.cli.sweep import sweep
 from wsd.cli.tag import tag
+from wsd.cli.train import train
 from wsd_core.errors import WsdError
 from wsd_core.garbage import RARE_COLLECTIONS
 
@@ -32,7 +33,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (sweep, evaluate, check, score, induce, tag, compare, report, dashboard, paper, leaderboard):
+for command in (sweep, evaluate, check, score, induce, train, tag, compare, report, dashboard, paper, leaderboard):
     app.command()(command)
 data.app.command()(pseudowords)
 app.add_typer(data.app, name="data")

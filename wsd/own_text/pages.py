@@ -51,8 +51,15 @@ def write_senses_page(
         # The page knows only the typical words, by their place in this list.
         "words": [found.bags.lemmas[lemma] for lemma in shown],
         "senses": [
-            {"name": name, "words": [place[lemma] for lemma in typical], "examples": examples, "substitutes": []}
-            for name, typical, examples in zip(found.names, found.typical, found.examples, strict=True)
+            {
+                "name": name,
+                "words": [place[lemma] for lemma in typical],
+                "examples": examples,
+                "substitutes": substitutes,
+            }
+            for name, typical, examples, substitutes in zip(
+                found.names, found.typical, found.examples, found.substitutes, strict=True
+            )
         ],
         "tree": [
             branch._asdict() | {"word": place[branch.word], "parent": place.get(branch.parent)}

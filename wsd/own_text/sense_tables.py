@@ -2,13 +2,19 @@
 
 import os
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from wsd.own_text.word_senses import WordSenses
-from wsd_core.corpus import tables
+from wsd_core.arrays import Array, Ints
+from wsd_core.corpus.formats.table import columns_frame
+from wsd_core.corpus.model import Instance
+from wsd_core.corpus.tables import DELIMITED, column_name, write_table
+from wsd_core.errors import WsdError, alternatives
 from wsd_core.extraction.find import Occurrence
 from wsd_core.files import replacing, writing
 from wsd_core.graph.cooccurrence import Edges, Graph
@@ -17,6 +23,12 @@ from wsd_core.induction.context_vectors import membership
 from wsd_core.induction.inventory import Decisions
 
 GRAPH_WORDS = 1000
+NAME, REPEAT = "name", "repeat"
+"""Why a line may be set aside."""
+_RESERVED = ("induced_sense", "is_name", "checked", "left", "form", "right")
+"""Columns of `tag` and of the page's export."""
+_CLASHING = "source_"
+"""What `columns_frame` puts before a name that is taken."""
 
 
 def readable(path: str | Path) -> str:
@@ -24,36 +36,68 @@ def readable(path: str | Path) -> str:
     return os.fsencode(path).decode(errors="replace")
 
 
-def senses_table(word: str, found: WordSenses) -> pd.DataFrame:
+def senses_table(found: WordSenses, instances: Sequence[Instance]) -> pd.DataFrame:
     sense = found.decisions.sense
     sizes = np.bincount(sense[sense >= 0])
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
-            "word": word,
+            "word": found.tagger.word,
             "sense": found.names,
             "size": sizes,
             "share": sizes / len(sense),
             "words": [[found.bags.lemmas[lemma] for lemma in own] for own in found.typical],
-            "examples": [[found.occurrences[row].instance.text for row in rows] for rows in found.examples],
+            "examples": [[instances[row].text for row in rows] for rows in found.examples],
         }
+    )
+    return table.assign(substitutes=pd.Series(found.substitutes)) if any(found.substitutes) else table
+
+
+def occurrences_table(occurrences: Sequence[Occurrence]) -> pd.DataFrame:
+    """Where each occurrence stands, and its source's other facts about it. The senses are still to be filled in."""
+    instances = [occurrence.instance for occurrence in occurrences]
+    heads = [instance.head or (None, None) for instance in instances]
+    sources, empty = map(cache(readable), (occurrence.source for occurrence in occurrences)), [None] * len(instances)
+    columns: dict[str, Any] = {
+        "id": pd.array([instance.id for instance in instances], dtype="str"),
+        "word": pd.array([instance.word for instance in instances], dtype="str"),
+        "sense": empty,
+        "confidence": empty,
+        "source": pd.array(list(sources), dtype="str"),
+        "line": np.array([occurrence.line for occurrence in occurrences], dtype=np.int64),
+        "target_start": pd.array([start for start, _ in heads], dtype="Int64"),
+        "target_end": pd.array([end for _, end in heads], dtype="Int64"),
+        "text": pd.array([instance.text or " ".join(instance.lemmas or ()) for instance in instances], dtype="str"),
+        "set_aside": empty,
+    }
+    facts = (
+        columns_frame(instances, taken=[*columns, *_RESERVED])
+        if instances
+        else pd.DataFrame({"file": pd.array([], dtype="string")})
+    )
+    return pd.concat([pd.DataFrame(columns), facts], axis=1)
+
+
+def with_senses(table: pd.DataFrame, names: Sequence[str], decisions: Decisions, aside: Array) -> pd.DataFrame:
+    """`aside` has a reason for each line that is set aside, and an empty string for the others."""
+    return table.assign(
+        sense=named(names, decisions.sense),
+        confidence=decisions.confidence,
+        set_aside=pd.array([reason or None for reason in aside], dtype="str"),
     )
 
 
-def occurrences_table(occurrences: Sequence[Occurrence], names: Sequence[str], decisions: Decisions) -> pd.DataFrame:
-    instances = [occurrence.instance for occurrence in occurrences]
-    heads = [instance.head or (None, None) for instance in instances]
-    return pd.DataFrame(
-        {
-            "id": pd.array([instance.id for instance in instances], dtype="str"),
-            "word": pd.array([instance.word for instance in instances], dtype="str"),
-            "sense": pd.array(np.array([*names, None], dtype=object)[decisions.sense], dtype="str"),
-            "confidence": decisions.confidence,
-            "source": pd.array([readable(occurrence.source) for occurrence in occurrences], dtype="str"),
-            "line": np.array([occurrence.line for occurrence in occurrences], dtype=np.int64),
-            "target_start": pd.array([start for start, _ in heads], dtype="Int64"),
-            "target_end": pd.array([end for _, end in heads], dtype="Int64"),
-            "text": pd.array([instance.text for instance in instances], dtype="str"),
-        }
+def named(names: Sequence[str], sense: Ints) -> Any:
+    return pd.array([*names, None], dtype="str")[sense]
+
+
+def metadata_column(table: pd.DataFrame, name: str) -> str:
+    """The column that a user means, whose header may have had capitals, or a name that the table itself uses."""
+    for column in (_CLASHING + column_name(name), name, column_name(name)):
+        if column in table and column not in ("sense", "confidence", "set_aside"):
+            return column
+    facts = [column.removeprefix(_CLASHING) for column in table.loc[:, "set_aside":].columns[1:]]
+    raise WsdError(
+        f"--by has {name}, but the occurrences have no such column or attribute. {alternatives(name, facts)}"
     )
 
 
@@ -76,6 +120,7 @@ def write_graph(path: Path, found: WordSenses) -> None:
         nx.write_graphml(network, scratch)
 
 
-def write_table(table: pd.DataFrame, path: Path, force: bool = False) -> None:
-    with writing(path, force=force) as scratch:
-        tables.write_table(table.round(4) if path.suffix.lower() in (".csv", ".tsv") else table, scratch)
+def save_table(table: Any, path: Path, **guards: Any) -> None:
+    """`guards` are the options of `writing`."""
+    with writing(path, **guards) as scratch:
+        write_table(table.round({"confidence": 4}) if path.suffix.lower() in DELIMITED else table, scratch)

@@ -1,9 +1,11 @@
-"""One word's model: it answers new contexts, and is saved as plain data whose loading runs and imports nothing."""
+"""One word's tagger: it answers new contexts, and is saved as plain data whose loading runs and imports nothing."""
 
 import hashlib
 import json
+import logging
 from collections import namedtuple
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import BadZipFile
@@ -11,126 +13,282 @@ from zipfile import BadZipFile
 import numpy as np
 
 from sweep.engine.plan import run_setting
-from wsd.own_text.word_senses import WordSenses, as_word, words_of
-from wsd_core.arrays import Array, Floats, Ints
-from wsd_core.corpus.model import Instance
+from sweep.spec.systems import SystemSource, resolve_system
+from wsd_core.arrays import Array, Ints
+from wsd_core.corpus.contexts import Word
+from wsd_core.corpus.model import Instance, Split
 from wsd_core.errors import WsdError
-from wsd_core.extraction.find import Occurrence
 from wsd_core.files import replacing
-from wsd_core.induction.context_vectors import bag_words
 from wsd_core.induction.inventory import Decisions, decide
-from wsd_core.induction.sense_words import SenseWords, learn_words, weigh_senses
 from wsd_core.stages import Setting, System
-from wsd_core.text.analyser import analyse
+from wsd_core.systems import BUILT_IN, built_in_system
+from wsd_core.systems.text_stages import TOKENS
+from wsd_core.text.analyser import annotate
+from wsd_core.text.languages import former_stop_words, require_known, stop_words
+from wsd_core.text.pipelines import pipeline_name
+from wsd_core.text.tags import TaggedToken
+from wsd_core.weights import Weights
+
+log = logging.getLogger(__name__)
 
 DESCRIPTION, ARRAYS = "model.json", "model.npz"
-FORMAT, VERSION = "wsd-senses", 1
+FORMAT, VERSION = "wsd-senses", 2
 
 type Fields = dict[str, Any]
 """A NamedTuple's arrays, numbers, strings and tuples of strings, by name."""
 
 
-class Tagger(NamedTuple):
-    word: str
-    forms: list[str] | None
-    """Only where the user gave them."""
+class Analysis(NamedTuple):
+    """How the text was read, and new text must be."""
+
     language: str
-    stopwords: list[str] | None
-    names: list[str]
-    likeness: Floats
-    """Per pair of senses."""
+    stopwords: Sequence[str]
+    analyser: str | None = None
+    literal: bool = False
+    """Whether words are found by their spelling alone."""
+
+    @classmethod
+    def of(cls, language: str, stopwords: frozenset[str] | None, analyser: str | None) -> Analysis:
+        """With every default spelt out, so that a later release's cannot change a saved model."""
+        language = require_known(language)
+        stops = sorted(stop_words(language) if stopwords is None else stopwords)
+        return cls(language, stops, analyser and pipeline_name(analyser, language))
+
+    def word(self, name: str, instances: Sequence[Instance]) -> Word:
+        return Word.of(name, instances, self.language, frozenset(self.stopwords))
+
+
+class Learnt(NamedTuple):
+    """What a system learnt about one word."""
+
     system: str
     is_built_in: bool
     setting: Setting
-    sense_of_cluster: Ints
-    model: Fields | None
-    """The system's own, if it has one."""
-    stand_in: Fields | None
-    """For a system that may not be at hand: a word model learnt from its senses, and its own decisions."""
+    outputs: dict[str, Fields]
+    """By stage. It is empty if the system leaves no model of plain data."""
 
-    def answer(self, occurrences: Sequence[Occurrence], system: System | None) -> Decisions:
-        """With the model of `system`, or without one with the stand-in."""
-        if not occurrences:
-            return Decisions(np.zeros(0, np.int64), np.zeros(0))
-        stops = None if self.stopwords is None else frozenset(self.stopwords)
-        word = as_word(self.word, occurrences, self.language, stops)
-        if system and system.model and self.model:
-            given = {stage: _typed(self.model, kind, system) for stage, kind in system.model.learnt.items()}
-            setting = system.setting(self.setting, "The saved model")
-            (outputs,) = run_setting(system, [word], setting, [system.model.weights], given)
-            return decide(outputs[system.model.weights], self.sense_of_cluster)
-        *model, checksums, known_sense, known_confidence = (self.stand_in or {}).values()
-        bags = bag_words(words_of(analyse([word.contexts])[0], self.setting))
-        sense, confidence = decide(weigh_senses(SenseWords(*model), bags), np.arange(len(self.names)))
-        rows = {checksum: row for row, checksum in enumerate(checksums.tolist())}
-        row = np.array([rows.get(checksum, -1) for checksum in _checksums(word.contexts.instances).tolist()])
-        return Decisions(
-            np.where(row < 0, sense, known_sense[row]), np.where(row < 0, confidence, known_confidence[row])
-        )
+    @classmethod
+    def of(cls, system: System, setting: Setting, language: str, outputs: Mapping[str, Any]) -> Learnt:
+        """Keep those of the `outputs` that make up the system's model, and pin any pretrained model to its revision."""
+        loaded = system.provenance(setting, language) if system.provenance else {}
+        setting = setting | {name: value for name, value in loaded.items() if name in system.parameters}
+        kept = {stage: outputs[stage] for stage in learnt_stages(system) if stage in outputs}
+        fields = {stage: kept[stage]._asdict() for stage in kept} if all(map(_is_plain, kept.values())) else {}
+        return cls(system.name, system.name in BUILT_IN and built_in_system(system.name) is system, setting, fields)
+
+    def given(self, system: System) -> dict[str, Any]:
+        """The outputs in their own types, to stand in for their stages."""
+        kinds, given = system.model.learnt if system.model else {}, {}
+        for stage, fields in self.outputs.items():
+            kind: Any = kinds.get(stage) or namedtuple("Model", fields)
+            if stage not in kinds or set(kind._fields) != set(fields):
+                raise WsdError(f"The system {system.name} has changed since this model was saved. Make it again.")
+            given[stage] = kind(**fields)
+        return given
+
+
+class Known(NamedTuple):
+    """Contexts whose senses are settled. They are told by a checksum of their content."""
+
+    checksums: Ints
+    sense: Ints
+    confidence: Array
+
+    def overrule(self, instances: Sequence[Instance], decisions: Decisions) -> Decisions:
+        rows = {checksum: row for row, checksum in enumerate(self.checksums.tolist())}
+        row = np.array([rows.get(checksum, -1) for checksum in checksums(instances).tolist()], dtype=np.int64)
+        sense, confidence = decisions.sense.copy(), decisions.confidence.copy()
+        sense[row >= 0], confidence[row >= 0] = self.sense[row[row >= 0]], self.confidence[row[row >= 0]]
+        return Decisions(sense, confidence)
+
+
+class Tagger(NamedTuple):
+    word: str
+    names: Sequence[str]
+    analysis: Analysis
+    learnt: Learnt
+    sense_of_label: Ints
+    """For each label that the system's model weighs, its place in `names`, or -1."""
+    stand_in: Learnt | None = None
+    """A built-in system's model of the same senses, for a system that may not be at hand."""
+    known: Known | None = None
+    """The induction's own contexts, where the model could only approximate their senses."""
+    examples: Sequence[Instance] = ()
+    """The training corpus, for a system whose model does not weigh its tags. Such a system is run on it again."""
+    forms: Sequence[str] | None = None
+    """Only where the user gave them."""
+    has_names: bool = False
+    """Whether uses in proper names are set apart."""
+    seed: int = 0
 
     def save(self, folder: Path) -> None:
         arrays: dict[str, Any] = {}
 
-        def stored(value: Array | np.generic) -> object:
-            if isinstance(value, np.generic):
-                return value.item()
-            arrays[name := f"array_{len(arrays)}"] = value
-            return {"npz": name}
+        def stored(value: Any) -> Any:
+            if isinstance(value, np.ndarray):
+                arrays[name := f"array_{len(arrays)}"] = value
+                return {"npz": name}
+            return value.item()
 
-        text = json.dumps({"format": FORMAT, "version": VERSION, **self._asdict()}, default=stored)
+        parts = {name: part._asdict() if hasattr(part, "_asdict") else part for name, part in self._asdict().items()}
+        parts["examples"] = [example._asdict() for example in self.examples]
+        text = json.dumps({"format": FORMAT, "version": VERSION, **parts}, default=stored)
         with replacing(folder / DESCRIPTION) as description, replacing(folder / ARRAYS) as scratch:
-            np.savez_compressed(scratch, allow_pickle=False, **arrays)
+            np.savez(scratch, allow_pickle=False, **arrays)
             description.write_text(text, encoding="utf-8")
 
     @classmethod
     def load(cls, folder: Path) -> Tagger:
         try:
-            text = (folder / DESCRIPTION).read_text(encoding="utf-8")
-            check_version(json.loads(text), FORMAT, VERSION, folder / DESCRIPTION)
+            stored = json.loads((folder / DESCRIPTION).read_text(encoding="utf-8"))
+            version = check_version(stored, FORMAT, VERSION, folder / DESCRIPTION)
             with (folder / ARRAYS).open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-                stored = json.loads(text, object_hook=lambda item: arrays[item["npz"]] if "npz" in item else item)
-            for part in filter(None, (stored["model"], stored["stand_in"])):
-                part.update({name: tuple(value) for name, value in part.items() if isinstance(value, list)})
+                stored = _restored(stored, arrays)
+            if version == 1:
+                return _from_version_1(stored)
+            for name, kind in (("analysis", Analysis), ("learnt", Learnt), ("stand_in", Learnt), ("known", Known)):
+                stored[name] = stored[name] and kind(**stored[name])
+            stored["examples"] = [
+                Instance(**one | {"tokens": one["tokens"] and tuple(TaggedToken(*token) for token in one["tokens"])})
+                for one in stored["examples"]
+            ]
             return cls(*(stored[name] for name in cls._fields))
         except (OSError, EOFError, ValueError, KeyError, TypeError, BadZipFile) as error:
-            raise WsdError(f"{folder}: its model is incomplete or damaged ({error}). Run wsd induce again.") from error
+            raise WsdError(f"{folder}: its model is incomplete or damaged ({error}). Make it again.") from error
 
 
-def stand_in_for(found: WordSenses) -> Fields:
-    checksums = _checksums([occurrence.instance for occurrence in found.occurrences])
-    return (
-        learn_words(found.bags, found.decisions.sense)._asdict() | {"checksums": checksums} | found.decisions._asdict()
-    )
+def system_for(taggers: Sequence[Tagger], named: SystemSource | None) -> System | None:
+    """The system that made these taggers, or None where their stand-ins must do."""
+    learnt = taggers[0].learnt
+    can_answer = all(tagger.learnt.outputs or tagger.examples for tagger in taggers)
+    if named is not None:
+        system = resolve_system(named)
+        if system.name != learnt.system:
+            raise WsdError(f"This model was made with {learnt.system}, not {system.name}. Leave out --system.")
+        return system if can_answer else None
+    if learnt.is_built_in and can_answer:
+        return built_in_system(learnt.system)
+    hint = " Name it with --system to use the system itself." if can_answer else ""
+    log.warning("Tagging with a stand-in for the system %s, which learnt the same senses.%s", learnt.system, hint)
+    return None
 
 
-def plain_fields(model: object) -> Fields | None:
-    """None unless `model` is a NamedTuple of plain data."""
+def answer(taggers: Sequence[Tagger], system: System | None, texts: Sequence[Sequence[Instance]]) -> list[Decisions]:
+    """Each tagger's senses for its own list of instances. All share a system, which is run once for them all."""
+    asked = list(compress(taggers, texts))
+    found = iter(_answer(asked, list(filter(None, texts)), system) if asked else ())
+    return [next(found) if own else Decisions(np.zeros(0, np.int64), np.zeros(0)) for own in texts]
 
+
+def _answer(taggers: Sequence[Tagger], texts: Sequence[Sequence[Instance]], system: System | None) -> list[Decisions]:
+    first = taggers[0]
+    words = [tagger.analysis.word(tagger.word, as_split(own)) for tagger, own in zip(taggers, texts, strict=True)]
+    if system and not first.examples:
+        weights = weigh(system, [tagger.learnt for tagger in taggers], words, first.seed)
+        found = [decide(own, tagger.sense_of_label) for own, tagger in zip(weights, taggers, strict=True)]
+    else:
+        stand_ins = [tagger.stand_in or tagger.learnt for tagger in taggers]
+        weights = weigh(built_in_system(stand_ins[0].system), stand_ins, words, first.seed)
+        found = [decide(own, np.arange(own.n_labels)) for own in weights]
+        if system:
+            # A bare answer does not say how sure it is, so the stand-in does.
+            found = [
+                Decisions(sense, np.pad(own.to_dense(), ((0, 0), (0, 1)))[np.arange(len(sense)), sense])
+                for sense, own in zip(_run_again(system, taggers, words), weights, strict=True)
+            ]
+    found = [one.take(np.argsort(word.contexts.positions)) for one, word in zip(found, words, strict=True)]
+    return [
+        tagger.known.overrule(own, decisions) if tagger.known else decisions
+        for tagger, own, decisions in zip(taggers, texts, found, strict=True)
+    ]
+
+
+def weigh(
+    system: System, learnts: Sequence[Learnt], words: Sequence[Word], seed: int, stage: str = "", **given: Any
+) -> list[Weights]:
+    """Run the system's model, or another `stage`, with each word's saved outputs in place of their stages."""
+    stage = stage or (system.model.weights if system.model else "answers")
+    # A parameter that has gone since the model was saved served only to learn it.
+    kept = {name: value for name, value in learnts[0].setting.items() if name in system.parameters}
+    saved = [learnt.given(system) | given for learnt in learnts]
+    if TOKENS in system.stages:
+        # New text seldom comes again, so its analysis is not worth a place in the cache.
+        for own, tokens in zip(saved, annotate([word.contexts for word in words]), strict=True):
+            own[TOKENS.name] = tokens
+    outputs = run_setting(system, words, system.setting(kept, "The saved model"), [stage], saved, seed=seed)
+    return [one[stage] for one in outputs]
+
+
+def _run_again(system: System, taggers: Sequence[Tagger], new: Sequence[Word]) -> list[Ints]:
+    """The system's answers when the new contexts are the test split of its training corpus."""
+    words = []
+    for tagger, word in zip(taggers, new, strict=True):
+        texts = set(word.contexts.texts)
+        kept = [one for one in tagger.examples if one.senses or one.text not in texts]
+        words.append(tagger.analysis.word(tagger.word, [*kept, *word.contexts.instances]))
+    return [
+        one.top() for one in weigh(system, [tagger.learnt for tagger in taggers], words, taggers[0].seed, "answers")
+    ]
+
+
+def learnt_stages(system: System) -> list[str]:
+    return list(system.model.learnt) if system.model else []
+
+
+def as_split(instances: Sequence[Instance], split: Split = "test") -> list[Instance]:
+    """Without any tags that their files had."""
+    return [instance._replace(split=split, senses=(), weights=()) for instance in instances]
+
+
+def word_model(model: Fields, setting: Mapping[str, Any]) -> Learnt:
+    """The stand-in for induced senses: a weight per word and sense, as the system `senses` leaves them."""
+    return Learnt("senses", True, {"pos": setting.get("pos", "n"), "decay": 0.4}, {"model": model})
+
+
+def checksums(instances: Sequence[Instance]) -> Ints:
+    contents = (ascii((instance.text, instance.head, instance.lemmas)).encode() for instance in instances)
+    return np.frombuffer(b"".join(hashlib.blake2b(one, digest_size=8).digest() for one in contents), "<i8")
+
+
+def check_version(stored: dict[str, Any], kind: str, latest: int, path: Path) -> int:
+    if stored["format"] != kind or stored["version"] not in range(1, latest + 1):
+        raise WsdError(
+            f"{path}: has version {stored['version']} of the format {stored['format']}, and this release reads "
+            f"{kind} up to version {latest}. Use the release that wrote it."
+        )
+    return stored["version"]
+
+
+def _is_plain(model: Any) -> bool:
     def is_plain(value: object) -> bool:
         if isinstance(value, np.ndarray | np.generic):
             return not value.dtype.hasobject
         items = value if isinstance(value, tuple) else (value,)
         return all(isinstance(item, bool | int | float | str | None) for item in items)
 
-    fields = model._asdict() if hasattr(model, "_asdict") else None
-    return fields if fields and all(map(is_plain, fields.values())) else None
+    return hasattr(model, "_asdict") and all(map(is_plain, model))
 
 
-def check_version(stored: dict[str, Any], kind: str, version: int, path: Path) -> None:
-    if (stored["format"], stored["version"]) != (kind, version):
-        raise WsdError(
-            f"{path}: has version {stored['version']} of the format {stored['format']}, and this release reads "
-            f"version {version} of {kind}. Use the release that wrote it, or run wsd induce again."
-        )
+def _restored(item: Any, arrays: Mapping[str, Array]) -> Any:
+    """JSON with its arrays back in place, and tuples for its lists."""
+    if isinstance(item, dict):
+        return arrays[item["npz"]] if [*item] == ["npz"] else {key: _restored(item[key], arrays) for key in item}
+    if isinstance(item, list):
+        return tuple([_restored(part, arrays) if isinstance(part, list | dict) else part for part in item])
+    return item
 
 
-def _typed(fields: Fields, kind: Any, system: System) -> object:
-    kind = kind or namedtuple("Model", fields)
-    if set(kind._fields) != set(fields):
-        raise WsdError(f"The system {system.name} has changed since this model was saved. Run wsd induce again.")
-    return kind(**fields)
-
-
-def _checksums(instances: Sequence[Instance]) -> Ints:
-    contents = (ascii((instance.text, instance.head, instance.lemmas)).encode() for instance in instances)
-    return np.frombuffer(b"".join(hashlib.blake2b(one, digest_size=8).digest() for one in contents), "<i8")
+def _from_version_1(stored: dict[str, Any]) -> Tagger:
+    """Version 1 took the language's stop list of its day, and had one stage for a model."""
+    language, stops, model, stand_in = (stored[name] for name in ("language", "stopwords", "model", "stand_in"))
+    known = stand_in and Known(*map(stand_in.pop, Known._fields))
+    return Tagger(
+        stored["word"],
+        stored["names"],
+        Analysis(language, sorted(former_stop_words(language)) if stops is None else stops, literal=True),
+        Learnt(stored["system"], stored["is_built_in"], stored["setting"], {"model": model} if model else {}),
+        stored["sense_of_cluster"],
+        stand_in and word_model(stand_in, stored["setting"]),
+        known,
+        forms=stored["forms"],
+    )

@@ -7,24 +7,29 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from sweep.spec.systems import SystemSource, resolve_system
+from sweep.spec.systems import SystemSource
 from wsd.own_text import sense_tables
-from wsd.own_text.folder import model_folders
+from wsd.own_text.corrections import MOST_UNTAGGED, Lines, learn_and_answer
+from wsd.own_text.folder import OCCURRENCES, TOP_FILES, WORD_FILES, model_folders
 from wsd.own_text.induction import Sources, as_paths, check_texts
-from wsd.own_text.taggers import Tagger
-from wsd_core.corpus.contexts import Training
+from wsd.own_text.taggers import Tagger, answer, system_for
+from wsd_core.arrays import Flags
 from wsd_core.corpus.datasets.load import read_instances
+from wsd_core.corpus.model import Instance
 from wsd_core.corpus.tables import check_table_name
 from wsd_core.errors import WsdError
-from wsd_core.extraction.find import Occurrence, find_occurrences, search_sources
+from wsd_core.extraction.artefacts import name_uses
+from wsd_core.extraction.find import find_occurrences, search_sources
 from wsd_core.extraction.sources import Marked
-from wsd_core.induction.context_vectors import membership
-from wsd_core.stages import System
-from wsd_core.systems import built_in_system
+from wsd_core.files import check_not_input
+from wsd_core.garbage import collector_paused
+from wsd_core.induction.inventory import Decisions
+from wsd_core.text.pipelines import with_tokens
 
 log = logging.getLogger(__name__)
 
 
+@collector_paused()
 def tag(
     model: str | Path,
     sources: Sources,
@@ -39,80 +44,77 @@ def tag(
     """Tag new text with saved senses.
 
     Args:
-        model: A folder that `induce` wrote, or one word's subfolder.
+        model: A folder that `induce` or `train` wrote, or one word's subfolder.
         sources: Files, folders, or `-` for standard input.
-        examples: Tagged examples. `sense` then holds their names, and `induced_sense` the model's.
+        examples: A file of tagged lines to learn from, such as the page's export. They may rename, add, split and
+            merge senses, and move lines. The model's own answer is then in `induced_sense`.
         out: A .csv, .tsv, .jsonl or .parquet file to write the table to.
-        force: Replace `out` although it has other content.
+        force: Replace `out` although it has other content. An input is never replaced.
         system: Your own system, if it made the model. A model file never causes an import.
-        encoding: The files' encoding, where it cannot be told from them.
+        encoding: The files' encoding, in place of the one that is detected.
         text_column: A table's column of text.
 
     Returns:
-        A row per occurrence of the model's words, in input order.
+        A row per occurrence of the model's words, in input order, with its `sense` and `confidence`.
 
-    Example:
-        >>> import wsd
-        >>> wsd.corpus_frame(wsd.load_corpus("sample-tune"))[["text"]].to_csv("texts.csv")
-        >>> _ = wsd.induce("texts.csv", "crane", out="crane")
-        >>> _ = Path("new.txt").write_text("The crane left its nest in the marsh.")
-        >>> wsd.tag("crane", "new.txt").sense.tolist()
-        ['bird']
+    >>> import wsd
+    >>> _ = wsd.train("sample-tune", "tagger")
+    >>> _ = Path("new.txt").write_text("The crane left its nest in the marsh.")
+    >>> wsd.tag("tagger", "new.txt").sense.tolist()
+    ['bird']
     """
+    paths, folders = as_paths(sources), model_folders(Path(model))
+    inputs = [*paths, *as_paths(examples or ()), *(Path(model, name) for name in TOP_FILES)]
+    inputs += [folder / name for folder in folders for name in WORD_FILES]
     if out is not None:
         check_table_name(Path(out))
-    models = {saved.word: saved for saved in map(Tagger.load, model_folders(Path(model)))}
-    first = next(iter(models.values()))
-    inducer = _system_for(first, system)
-    forms = {word: saved.forms for word, saved in models.items() if saved.forms}
+        check_not_input(Path(out), inputs)
+    taggers = [Tagger.load(folder) for folder in folders]
+    maker = system_for(taggers, system)
+    words, (language, _, analyser, literal) = [tagger.word for tagger in taggers], taggers[0].analysis
+    forms = {tagger.word: tagger.forms for tagger in taggers if tagger.forms}
+    taught: list[list[Instance]] = [[] for _ in words]
     if examples is not None:
-        tagged = _read_examples(Path(examples), list(models), encoding, text_column)
-        examples_of = search_sources([tagged], list(models), first.language, forms=forms).occurrences
-        if not any(examples_of.values()):
-            raise WsdError(f"{examples}: holds no tagged example of {', '.join(models)}. Check its `word` column.")
+        marked = _read_examples(Path(examples), words, encoding, text_column)
+        matched = search_sources([marked], words, language, forms=forms, analyser=analyser, literal=literal)
+        taught = [[one.instance for one in matched.occurrences[word]] for word in words]
+        if not any(taught):
+            raise WsdError(f"{examples}: holds no tagged example of {', '.join(words)}. Check its `word` column.")
     found = find_occurrences(
-        as_paths(sources),
-        list(models),
-        language=first.language,
+        paths,
+        words,
+        language=language,
+        analyser=analyser,
+        literal=literal,
         encoding=encoding,
         forms=forms,
         text_column=text_column,
     )
-    check_texts(found, first.language)
+    check_texts(found, language)
+    if absent := [word for word in words if not found.seen[word]]:
+        log.warning("The text has no occurrence of %s.", ", ".join(absent))
 
-    parts = []
-    for word, occurrences in found.occurrences.items():
-        if not occurrences:
-            log.warning("%s never occurs.", word)
-        saved = models[word]
-        decisions = saved.answer(occurrences, inducer)
-        table = sense_tables.occurrences_table(occurrences, saved.names, decisions)
+    texts = [[one.instance for one in found.occurrences[word]] for word in words]
+    answered = zip(answer(taggers, maker, texts), answer(taggers, maker, taught), strict=True)
+    table, parts = sense_tables.occurrences_table([one for word in words for one in found.occurrences[word]]), []
+    for folder, tagger, own, given, (induced, of_given) in zip(folders, taggers, texts, taught, answered, strict=True):
+        names, decisions, is_name = tagger.names, induced, _names_set_apart(tagger, own, given)
+        if given and own:
+            new = Lines(own, induced)
+            names, decisions = learn_and_answer(tagger, Lines(given, of_given), _own_text(folder, tagger) or new, new)
+        elif examples is not None and own:
+            log.warning("%s: %s has no example of it, so the model's senses stay.", tagger.word, examples)
+        rows = np.where(is_name, -1, np.arange(len(own)))
+        aside = np.where(is_name, sense_tables.NAME, "")
+        parts.append(sense_tables.with_senses(table[table["word"] == tagger.word], names, decisions.take(rows), aside))
         if examples is not None:
-            names, agreement = _users_names(saved, inducer, examples_of[word])
-            table.insert(3, "induced_sense", table["sense"])
-            table["sense"] = table["sense"].map(dict(zip(saved.names, names, strict=True))).astype("str")
-            table["confidence"] *= np.array([*agreement, 0])[decisions.sense]
-        parts.append(table)
+            parts[-1].insert(3, "induced_sense", sense_tables.named(tagger.names, induced.take(rows).sense))
     table = pd.concat(parts, ignore_index=True)
     if len(parts) > 1:
         table = table.iloc[np.lexsort((table["line"], table["source"].factorize()[0]))].reset_index(drop=True)
     if out is not None:
-        sense_tables.write_table(table, Path(out), force)
+        sense_tables.save_table(table, Path(out), inputs=inputs, force=force)
     return table
-
-
-def _system_for(saved: Tagger, given: SystemSource | None) -> System | None:
-    """None where the stand-in must do."""
-    if given is not None:
-        system = resolve_system(given)
-        if system.name != saved.system:
-            raise WsdError(f"These senses were induced with {saved.system}, not {system.name}. Leave out --system.")
-        return system if saved.model else None
-    if saved.stand_in is None:
-        return built_in_system(saved.system)
-    hint = " Name it with --system to use its own model." if saved.model else ""
-    log.info("Tagging with a word model learnt from the senses of your system %s.%s", saved.system, hint)
-    return None
 
 
 def _read_examples(path: Path, words: list[str], encoding: str | None, text_column: str) -> Marked:
@@ -124,20 +126,29 @@ def _read_examples(path: Path, words: list[str], encoding: str | None, text_colu
     return Marked(str(path), tagged)
 
 
-def _users_names(saved: Tagger, system: System | None, examples: Sequence[Occurrence]) -> tuple[list[str], list[float]]:
-    """Per induced sense: the user's name for it, and how far the examples agree on that."""
-    decisions = saved.answer(examples, system)
-    if not (decisions.sense >= 0).any():
-        log.warning("%s: no example has evidence for a sense, so the induced names stay. Add some.", saved.word)
-        return saved.names, [1.0] * len(saved.names)
-    tags = Training.from_tags([example.instance.senses for example in examples], 0)
-    votes = membership(decisions.sense, len(saved.names)) @ (tags.shares() * (decisions.confidence + 1e-9)[:, None])
-    borrows = ~votes.any(axis=1)
-    votes[borrows] = votes[np.where(borrows, -np.inf, saved.likeness).argmax(axis=1)[borrows]]
-    names = [tags.senses[name] for name in votes.argmax(axis=1).tolist()]
-    for induced, name, is_borrowed in zip(saved.names, names, borrows, strict=True):
-        note = " (it has no example, and takes the name of the sense most like it)" if is_borrowed else ""
-        log.info("%s: the sense %s is your %s%s.", saved.word, induced, name, note)
-    for name in sorted(set(tags.senses) - set(names)):
-        log.warning("%s: no induced sense is mostly your %s. Induce more, with --senses.", saved.word, name)
-    return names, np.where(borrows, 1 / len(tags.senses), votes.max(axis=1) / votes.sum(axis=1)).tolist()
+def _names_set_apart(tagger: Tagger, instances: Sequence[Instance], examples: Sequence[Instance]) -> Flags:
+    """The uses in proper names, unless the model has senses for those, or the examples give one a sense."""
+    language = tagger.analysis.language
+    if tagger.has_names and instances and not (examples and name_uses(examples, language).any()):
+        return name_uses(instances, language)
+    return np.zeros(len(instances), np.bool_)
+
+
+def _own_text(folder: Path, tagger: Tagger) -> Lines | None:
+    """A sample of the lines from which the senses were induced, if they are still beside the model."""
+    path, columns = folder / OCCURRENCES, ["text", "target_start", "target_end", "sense", "confidence"]
+    if not path.exists():
+        return None
+    try:
+        table = pd.read_parquet(path, columns=columns).dropna()
+    except (OSError, ValueError) as error:
+        raise WsdError(f"{path}: is damaged ({error}). Remove it, or run wsd induce again.") from error
+    table = table.sample(min(len(table), MOST_UNTAGGED), random_state=0)
+    instances = [
+        Instance(str(row), tagger.word, text, "base", head=(int(start), int(end)))
+        for row, text, start, end in table[columns[:3]].itertuples()
+    ]
+    if tagger.analysis.analyser:
+        instances = list(with_tokens(instances, tagger.analysis.analyser, tagger.analysis.language))
+    sense = pd.Index(tagger.names).get_indexer(pd.Index(table["sense"]))
+    return Lines(instances, Decisions(sense, table["confidence"].to_numpy())) if instances else None

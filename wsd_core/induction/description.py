@@ -1,5 +1,6 @@
 """What lets a person read a sense: its typical words, its best examples, and the words behind each decision."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +13,12 @@ from wsd_core.induction.sense_words import SenseWords
 from wsd_core.text.tokens import Tokens
 
 N_TYPICAL, N_EXAMPLES, N_DECIDING = 15, 3, 4
+EXAMPLE_LENGTHS = 40, 250
+"""In characters."""
+TOO_ALIKE = 0.7
+"""No two examples share this part of the shorter one's words."""
+_AROUND_SENTENCES = " \n\"'`“”„‘’«»()[]—–-¿¡「」"
+_FULL_STOPS = ".!?。！？؟।։۔"
 KEENEST = 10
 """No word counts as more than so many times commoner in its sense: a frequent word reads better than a rare."""
 FAINT = 0.2
@@ -20,36 +27,54 @@ FAINT = 0.2
 
 def typical_words(bags: Bags, sense: Ints) -> list[list[int]]:
     """Per sense, the lemmas that are common in it and rare in the others. No lemma serves two senses."""
+    return _most_typical(bags.matrix.sign(), sense, least=1.5)
+
+
+def typical_substitutes(naming: Bags, sense: Ints) -> list[list[str]]:
+    """The same for words of which each context has a distribution, and which need not stand in its text."""
+    return [[naming.lemmas[word] for word in own] for own in _most_typical(naming.matrix, sense, least=0)]
+
+
+def _most_typical(matrix: csr_array, sense: Ints, least: float) -> list[list[int]]:
     members = membership(sense, sense.max() + 1)
-    counts, sizes = (members @ bags.matrix.sign()).toarray(), members.sum(axis=1)[:, None]
+    counts, sizes = (members @ matrix).toarray(), members.sum(axis=1)[:, None]
     inside = counts / sizes
-    outside = (counts.sum(axis=0) - counts + 0.5) / (sizes.sum() - sizes + 1)
-    score = (
-        inside
-        * np.log1p(inside / (outside + inside / KEENEST))
-        * (counts > 1)
-        * ((inside > outside) | (len(sizes) == 1))
-    )
+    half_a_use = matrix.data.mean() / 2 if matrix.nnz else 1
+    outside = (counts.sum(axis=0) - counts + half_a_use) / (sizes.sum() - sizes + 1)
+    score = inside * np.log1p(inside / (outside + inside / KEENEST))
+    score *= (counts > least) & ((inside > outside) | (len(sizes) == 1))
     score *= score.argmax(axis=0) == np.arange(len(score))[:, None]
     return [[int(w) for w in np.argsort(-row, kind="stable")[:N_TYPICAL] if row[w] > 0] for row in score]
 
 
-def best_examples(bags: Bags, decisions: Decisions, typical: list[list[int]]) -> list[list[int]]:
-    """Per sense, confident contexts with typical words near the target. Each prefers words not yet shown."""
+def best_examples(texts: Sequence[str], bags: Bags, decisions: Decisions, typical: list[list[int]]) -> list[list[int]]:
+    """Per sense, confident contexts with typical words near the target, that read well and are unlike each other."""
     examples = []
     for sense, words in enumerate(typical):
         members = np.flatnonzero(decisions.sense == sense)
-        held = bags.matrix[members][:, words].toarray()
-        worth, merit = 1 / np.sqrt(np.arange(1, len(words) + 1)), decisions.confidence[members] + 1e-9
+        own = bags.matrix[members]
+        held, holds = own[:, words].toarray(), own.sign()
+        worth = 1 / np.sqrt(np.arange(1, len(words) + 1))
+        merit = (decisions.confidence[members] + 1e-9) * [_readability(texts[row]) for row in members.tolist()]
         chosen: list[int] = []
         while len(chosen) < N_EXAMPLES and merit.any():
-            best = (merit * (held @ worth + 1e-9)).argmax()
+            best = (merit * (np.sqrt(held @ worth) + 1e-3)).argmax()
             chosen.append(int(members[best]))
             worth[held[best] > 0] /= 3
-            # Corpora repeat their sentences.
-            merit[(held == held[best]).all(axis=1)] = 0
+            shared = holds @ holds[[best]].toarray().ravel()
+            overlap = shared / np.minimum(holds.sum(axis=1), shared[best]).clip(1)
+            merit *= np.where(overlap < TOO_ALIKE, 1 - overlap, 0)
+            merit[best] = 0
         examples.append(chosen)
     return examples
+
+
+def _readability(text: str) -> float:
+    """1 for whole sentences of a length that a dictionary could quote, and less for anything else."""
+    bare = text.strip(_AROUND_SENTENCES)
+    is_whole = bare[:1].isalnum() and not bare[0].islower() and bare[-1] in _FULL_STOPS and bare[-3:] != "..."
+    shortest, longest = EXAMPLE_LENGTHS
+    return (1 if is_whole else 0.05) * min(1, (len(text) + 1) / shortest, longest / (len(text) + 1))
 
 
 def word_evidence(by_cluster: Bags, lemmas: tuple[str, ...], sense_of_cluster: Ints) -> Floats:

@@ -1,5 +1,6 @@
 """From any system's clusters to the senses that people are shown, and from a context's weights to its sense."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -20,9 +21,16 @@ class Decisions(NamedTuple):
     """-1 where there is no evidence."""
     confidence: Floats
 
+    def take(self, rows: Ints) -> Decisions:
+        """Those of these contexts, where -1 stands for one without evidence."""
+        return Decisions(np.append(self.sense, -1)[rows], np.append(self.confidence, 0)[rows])
 
-def group_clusters(clusters: Weights, vectors: Floats, senses: int | None) -> Ints:
-    """Each cluster's sense, largest first, or -1 if no context chose it. At most `senses`, merged by meaning."""
+
+def group_clusters(clusters: Weights, embed: Callable[[], Floats], senses: int | None) -> Ints:
+    """Each cluster's sense, largest first, or -1 if no context chose it.
+
+    Where there are more than `senses`, they are merged by the contexts' vectors, which `embed` gives.
+    """
     members = membership(clusters.top(), clusters.n_labels)
     sizes = members.sum(axis=1)
     used = np.flatnonzero(sizes)
@@ -31,15 +39,22 @@ def group_clusters(clusters: Weights, vectors: Floats, senses: int | None) -> In
             f"The system made {len(used):,} clusters, and at most {MOST_CLUSTERS:,} can be shown or merged. "
             "Choose a setting that makes fewer."
         )
-    groups = merge_whole((members @ vectors)[used], sizes[used], senses or len(used))
+    groups: Ints = np.arange(len(used))
+    if senses and senses < len(used):
+        groups = merge_whole((members @ embed())[used], sizes[used], senses)
     sense = np.full(clusters.n_labels, -1)
     sense[used] = np.argsort(-np.bincount(groups, sizes[used]), kind="stable").argsort()[groups]
     return sense
 
 
 def decide(clusters: Weights, sense_of_cluster: Ints) -> Decisions:
-    """A context takes its heaviest cluster's sense. Confidence is that sense's part of the context's weight."""
+    """A context takes its heaviest cluster's sense. Confidence is that sense's part of the context's weight.
+
+    A word in which the system found no cluster has one sense, which every context takes.
+    """
     n_rows = clusters.n_rows
+    if (sense_of_cluster < 0).all():
+        return Decisions(np.zeros(n_rows, np.int64), np.ones(n_rows))
     senses = sense_of_cluster[clusters.labels]
     kept = senses >= 0
     row = np.repeat(np.arange(n_rows), np.diff(clusters.offsets))[kept]

@@ -87,19 +87,21 @@ def test_a_users_own_model_runs_only_when_named(texts, new, tmp_path):
     induce(texts, "crane", tmp_path / "out", system=BY_LENGTH)
     assert tag(tmp_path / "out", new, system=BY_LENGTH).sense.value_counts().tolist() == [3]
     assert pd.isna(tag(tmp_path / "out", new).sense[2])
-    with pytest.raises(WsdError, match="induced with by-length"):
+    with pytest.raises(WsdError, match="made with by-length"):
         tag(tmp_path / "out", new, system="hyperlex")
 
 
-def test_examples_give_the_users_names(crane, sample, tmp_path):
-    rows = sample["crane"]
-    rows.groupby("senses").head(3)[["text", "senses"]].to_csv(tmp_path / "examples.csv", index=False)
-    rows[["text"]].to_csv(tmp_path / "new.csv", index=False)
-    tagged = tag(crane.page.parent, tmp_path / "new.csv", examples=tmp_path / "examples.csv")
-    assert np.mean(tagged.sense.to_numpy() == rows.senses.to_numpy()) > 0.85
-    assert tagged.induced_sense.equals(crane.occurrences.sense)
-    with pytest.raises(WsdError, match="no tagged example"):
-        tag(crane.page.parent, tmp_path / "new.csv", examples=tmp_path / "new.csv")
+def test_no_output_replaces_an_input(crane, new, tmp_path):
+    model = shutil.copytree(crane.page.parent, tmp_path / "model")
+    lines, examples = tmp_path / "lines.csv", tmp_path / "examples.csv"
+    for path in (lines, examples):
+        tag(model, new, out=path)
+    (tmp_path / "link.csv").symlink_to(lines)
+    for out in (tmp_path / "model/../lines.csv", tmp_path / "link.csv", examples, model / "occurrences.parquet"):
+        before = out.read_bytes()
+        with pytest.raises(WsdError, match="is part of the input"):
+            tag(model, lines, examples=examples, out=out, force=True)
+        assert out.read_bytes() == before
 
 
 def test_many_words_come_in_input_order(texts, tmp_path):
@@ -129,9 +131,12 @@ def test_a_file_is_replaced_only_by_force(crane, new, tmp_path, name):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "has version 2"),
-        ({"system": "planted:run"}, "no system named"),
-        ({"likeness": {"npz": "x"}}, "damaged"),
+        ({"version": 3}, "has version 3"),
+        (
+            {"learnt": {"system": "planted:run", "is_built_in": True, "setting": {}, "outputs": {"model": {}}}},
+            "no system named",
+        ),
+        ({"sense_of_label": {"npz": "x"}}, "damaged"),
     ],
 )
 def test_a_foreign_model_is_refused_and_imports_nothing(crane, new, tmp_path, monkeypatch, change, message):

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from wsd_core.systems.senses import SENSES
+from wsd_core.systems.few_shot import FEW_SHOT
 
 PAGE = (Path(__file__).parents[3] / "docs/own-text.md").read_text(encoding="utf-8")
 
@@ -27,5 +27,5 @@ def test_the_tutorial_runs_and_prints_what_it_shows(tmp_path):
 
 
 def test_the_reference_gives_every_parameter_with_its_default():
-    for name, parameter in SENSES.parameters.items():
+    for name, parameter in FEW_SHOT.parameters.items():
         assert f"| `{name}` | {parameter.default} |" in PAGE

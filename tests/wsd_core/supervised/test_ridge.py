@@ -5,7 +5,7 @@ from sklearn.linear_model import Ridge
 
 from wsd_core.corpus.contexts import Training
 from wsd_core.errors import WsdError
-from wsd_core.mapping.ridge import ridge_answers
+from wsd_core.mapping.ridge import fit_ridges, ridge_answers
 
 
 @pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array, sparse.csc_matrix])
@@ -25,6 +25,17 @@ def test_answers_are_those_of_scikit_learn(layout, n_features, max_direct, monke
     for penalty, which in zip(penalties, index, strict=True):
         scores = Ridge(alpha=penalty).fit(features[:40], training.shares()).predict(features[40:100])
         assert answers[which].top().tolist() == scores.argmax(axis=1).tolist()
+
+
+@pytest.mark.parametrize("layout", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize(("n_features", "max_direct"), [(7, 100), (90, 100), (90, 0)])
+def test_weighted_rows_count_as_in_scikit_learn(layout, n_features, max_direct, monkeypatch):
+    monkeypatch.setattr("wsd_core.mapping.ridge.MAX_DIRECT_UNKNOWNS", max_direct)
+    random = np.random.default_rng(0)
+    features, targets, weights = random.random((40, n_features)), random.random((40, 3)), random.random(40)
+    (ridge,) = fit_ridges(layout(features), targets, np.array([0.5]), weights)
+    expected = Ridge(alpha=0.5).fit(features, targets, sample_weight=weights).predict(features)
+    assert ridge.scores(features) == pytest.approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize("n_features", [0, 2, 9])
