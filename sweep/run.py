@@ -205,7 +205,7 @@ def _run(record: Record, executor: Executor, checkpoint: Checkpoint, folder: Pat
     for corpus in record.tests:
         tester = Scheduler(system, corpus.words, executor, measures[corpus], rules, checkpoint)
         tested = run_on_test(chosen, experiment.default, corpus, tester)
-        if (shared := corpus.shared_with(tuning)) and len(tuning.words) > 1 and len(tested) > 1:
+        if (shared := record.shared_words(corpus)) and len(tuning.words) > 1 and len(tested) > 1:
             tested[1] = cross_validated(experiment, tested[1], scores, shared, tester)
         entries += [entry for entry in trivial if entry.corpus is corpus] + tested
     record.lap("testing")

@@ -50,8 +50,12 @@ class Record:
         self.identity = digest(self.facts, self._tune, self._tests, experiment.described(), experiment.rules.seed)
         """Equal for runs that would write the same tables."""
 
+    def shared_words(self, corpus: ScoredCorpus) -> dict[int, int]:
+        """Those of a test corpus on which a setting was chosen. With one setting, there is no choice."""
+        return corpus.shared_with(self.tune) if self.experiment.size > 1 else {}
+
     def _described(self, corpus: ScoredCorpus) -> dict[str, Any]:
-        is_shared = bool(corpus.shared_with(self.tune))
+        is_shared = bool(self.shared_words(corpus))
         protocol = "cross-validated" if len(self.tune.words) > 1 else "not held out"
         measure = corpus.measure_for(self.experiment.objectives[0])
         return corpus.described() | {"measure": measure.name, "protocol": protocol if is_shared else "held out"}

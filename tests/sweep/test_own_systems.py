@@ -122,7 +122,8 @@ def test_a_users_file_may_be_named_sweep(wsd_command):
     Path("named.toml").write_text('system = "sweep:run"\ntune = "sample-tune"')
     wsd_command("sweep", "named.toml", "--workers", 0)
     assert pd.read_parquet("results/named/trials.parquet").hubs[0] == 2
-    imported = "import wsd, sweep; print(wsd.sweep({'system': sweep.run, 'tune': 'sample-tune', 'timeout': 60}, workers=0).trials.hubs[0])"
+    experiment = "{'system': sweep.run, 'tune': 'sample-tune', 'timeout': 60}"
+    imported = f"import wsd, sweep; print(wsd.sweep({experiment}, workers=0).trials.hubs[0])"
     assert python("-c", imported) == "2.0\n"
 
 
