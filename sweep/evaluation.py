@@ -181,7 +181,7 @@ def evaluate(
         error = WsdError(f"{resolved.name} failed on {failure.message}")
         error.add_note(failure.traceback or "")
         raise error
-    inputs = [*read.files, *source_files(), *(Path(from_run, name) for name in (OURS if from_run else ()))]
+    inputs = [*read.files, *source_files(), *(Path(from_run, name) for name in OURS if from_run)]
     return Evaluation(resolved.name, read.name, values, seeds, scores, verdicts, read, inputs)
 
 

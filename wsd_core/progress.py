@@ -7,7 +7,7 @@ from typing import Any
 from tqdm import tqdm
 
 
-class _Bar(tqdm):  # type: ignore[type-arg]
+class _Bar(tqdm):  # type: ignore[misc]
     # No thread that outlives the bar.
     monitor_interval = 0
 

@@ -56,7 +56,7 @@ class Race:
                 alive = alive[goes_on | is_default[alive]]
             if not len(alive):
                 return scores
-        field = [*self._best, *(scores.take([row]) for row in alive)]
+        field = [*self._best, *(scores.take([row]) for row in alive.tolist())]
         self._best = [min(field, key=lambda one: cost(self._measure, one.pooled(self._measure.name))[0])]
         return scores
 

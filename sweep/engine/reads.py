@@ -80,7 +80,7 @@ def _named(file: str) -> str:
     for place in (path, *path.parents):
         if place.parent.name in LIBRARY_FOLDERS:
             return f"library:{place}"
-    ignored = (sysconfig.get_path("stdlib"), cache_folder(), "/dev", "/etc", "/proc", "/sys")
+    ignored = (sysconfig.get_path("stdlib"), str(cache_folder()), "/dev", "/etc", "/proc", "/sys")
     return "" if any(map(path.is_relative_to, ignored)) and not path.is_relative_to("/dev/shm") else f"file:{path}"
 
 

@@ -63,7 +63,7 @@ def run_search(
 ) -> Scores:
     """`report` is given the scores of each batch."""
     sampler = (BatchedTpe if search.sampler == "tpe" else RandomSampler)(seed=experiment.rules.seed)
-    directions = ["minimize" if measure.minimised else "maximize" for measure in experiment.objectives]
+    directions: list[Any] = ["minimize" if measure.minimised else "maximize" for measure in experiment.objectives]
     race = Race(experiment, scheduler) if experiment.race else None
     tried, batches = list[Setting](), list[Scores]()
     running = deque[tuple[list[Trial], Settings, list[int], Callable[[], Scores]]]()

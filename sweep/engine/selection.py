@@ -120,7 +120,7 @@ def cross_validated(
     )
     found, found_verdicts = tester.examine(complete.settings.take(winners))
     if found.errors:
-        return tuned._replace(test=found.take([found.error.argmax()]))
+        return tuned._replace(test=found.take([int(found.error.argmax())]))
     by_seed, verdicts = {name: cells.copy() for name, cells in tuned.test.by_seed.items()}, list(tuned.verdicts)
     for fold, row in zip(folds, rows, strict=True):
         for word in fold:

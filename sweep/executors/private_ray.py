@@ -117,7 +117,8 @@ def omit_idle_services() -> None:
     def start_without_agents(command: list[str], kind: str, *arguments: Any, **options: Any) -> Any:
         return start(command + IDLE_AGENTS * (kind == "raylet"), kind, *arguments, **options)
 
-    start, services.start_ray_process = services.start_ray_process, start_without_agents
+    start = services.start_ray_process
+    services.start_ray_process = start_without_agents  # type: ignore[assignment]
 
 
 def end_session(session: int) -> None:

@@ -18,7 +18,7 @@ from wsd_core.errors import WsdError
 from wsd_core.stages import as_value
 
 FORMAT_VERSION = 2
-_CHECKED = {zstd.CompressionParameter.compression_level: 1, zstd.CompressionParameter.checksum_flag: 1}
+_CHECKED: dict[int, int] = {zstd.CompressionParameter.compression_level: 1, zstd.CompressionParameter.checksum_flag: 1}
 
 SCHEMA = f"""
     BEGIN;

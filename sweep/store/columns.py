@@ -15,7 +15,7 @@ OUR_COLUMNS = {
     *("trial", "corpus", "role", "measure", "score", "sd", "words", "dropped", "pareto", "selected", "error"),
     *("traceback", "low", "high", *MEASURES, *columns_of(MEASURES.values())),
 }
-NULLABLE = {bool: "boolean", int: "Int64", float: "float64", str: "str"}
+NULLABLE: dict[type, Any] = {bool: "boolean", int: "Int64", float: "float64", str: "str"}
 
 
 class Column(NamedTuple):

@@ -48,7 +48,7 @@ def publish(folder: Path, record: Record, scores: Scores, entries: Sequence[Entr
         failed=n_failed,
         dropped=int(scores.dropped.sum()) if experiment.race else 0,
         computed=computed,
-        tuned=next((entry.setting | first_seed for entry in entries if entry.role == "tuned"), None),
+        tuned=next(((entry.setting or {}) | first_seed for entry in entries if entry.role == "tuned"), None),
         sizes={name: (folder / name).stat().st_size for name in RESULTS},
     )
     with replacing(folder / INFO) as scratch:

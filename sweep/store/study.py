@@ -142,8 +142,8 @@ def write_study(path: Path, record: Record, trials: pd.DataFrame, selection: pd.
         ("tuned", chosen[chosen.role == "tuned"]),
         ("selected on the test data", chosen[chosen.selected]),
     ):
-        for trial, score in rows.test_score.dropna().items():
-            about[label] = f"trial {trial}, test {rows.measure[trial]} {score:.1%}"
+        for row in rows.dropna(subset="test_score").itertuples():
+            about[label] = f"trial {row.Index}, test {row.measure!s} {row.test_score:.1%}"  # type: ignore[str-bytes-safe]
     if len(trials) > MOST_TRIALS:
         about["shown"] = (
             f"{MOST_TRIALS:,} of the {len(trials):,} trials: the finalists, the best {BEST_TRIALS:,}, "

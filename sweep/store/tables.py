@@ -112,7 +112,7 @@ def selection_table(experiment: Experiment, entries: Sequence[Entry]) -> pd.Data
     finalists = table[table.role.isin(["tuned", "finalist"])].dropna(subset="test_score")
     for (_, measure), rows in finalists.groupby(["corpus", "measure"]):
         best = cost(stored_measure(str(measure)), rows.test_score.to_numpy()).argmin()
-        table.loc[rows.index[best], "selected"] = True
+        table.loc[rows.index[int(best)], "selected"] = True
     return table
 
 

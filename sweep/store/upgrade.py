@@ -45,5 +45,6 @@ def table_of_format_1(path: Path, info: dict[str, Any]) -> Path | io.BytesIO:
         **{name: pd.array([text] * len(table), "str") for name, text in texts.items() if name not in table}
     )
     if path.stem == "predictions":
-        table = table.assign(gold_weights=[[]] * len(table), seed_clusters=[[cluster] for cluster in table.cluster])
+        table["gold_weights"] = table.cluster.map(lambda _: list[float]())
+        table["seed_clusters"] = table.cluster.map(lambda cluster: [cluster])
     return io.BytesIO(table.to_parquet())

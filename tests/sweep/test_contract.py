@@ -5,10 +5,10 @@ import pytest
 
 import wsd
 from sweep.contract import CHECKS
-from wsd_core.systems import BUILT_IN, built_in_system
+from wsd_core.systems import BUILT_IN
 
 
-@pytest.mark.parametrize("name", [name for name in BUILT_IN if "torch" not in built_in_system(name).libraries])
+@pytest.mark.parametrize("name", [name for name in BUILT_IN if not name.startswith(("contextual", "substitutes"))])
 def test_built_in_systems_meet_the_contract(name):
     assert wsd.check_system(name).problem.dropna().tolist() == []
 

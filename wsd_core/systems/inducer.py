@@ -124,7 +124,7 @@ def _as_array(result: Any, n_contexts: int) -> Array:
 
 
 def _is_fraction(label: object) -> bool:
-    return isinstance(label, float | np.floating) and label % 1 > 0
+    return isinstance(label, float | np.floating) and bool(label % 1 > 0)
 
 
 def _as_weights(found: Array) -> Weights:
