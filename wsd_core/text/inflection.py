@@ -49,6 +49,7 @@ _IRREGULAR = {
     tooth teeth, woman women""",
     "a": "bad worse worst, far farther farthest further furthest, good better best",
 }
+_REGULAR_SUFFIXES = {"v": ["ed"], "a": ["er", "est"]}
 _VERB_PREFIX = re.compile(r"be|fore?|inter|mis|off|out|over|re|under|un|up|with")
 _PLURALS = [
     (r"(?:(?<=li|wi)|(?<=kni))fe$|(?<=ea|oa|al|el|ol|ar)f$|(?<=thie)f$", "ves"),
@@ -62,19 +63,16 @@ def english_forms(lemma: str, pos: str | None) -> set[str]:
     """A lower-case lemma's forms as a noun, verb or adjective (`n`, `v`, `a`), or as any. It loads no dictionary."""
     forms = {lemma}
     for letter in pos or "nva":
-        irregular = _irregular(lemma, letter)
-        forms |= irregular or set()
-        if letter in "nv":
-            ending, plural = next(rule for rule in _PLURALS[letter == "v" :] if re.search(rule[0], lemma))
-            forms |= (
-                set() if irregular and lemma in ("be", "do", "go", "have") else {re.sub(ending, plural, lemma, count=1)}
-            )
+        forms |= _irregular(lemma, letter)
+        is_regular = lemma not in _table(letter)
+        if letter == "n" or (letter == "v" and lemma not in ("be", "do", "go", "have")):
+            rules = _PLURALS if letter == "n" else _PLURALS[1:]
+            ending, plural = next(rule for rule in rules if re.search(rule[0], lemma))
+            forms.add(re.sub(ending, plural, lemma, count=1))
         if letter == "v":
-            forms |= _suffixed(lemma, "ing") | (
-                _suffixed(lemma, "ed") if irregular is None or lemma not in _table("v") else set()
-            )
-        if letter == "a" and not irregular:
-            forms |= _suffixed(lemma, "er") | _suffixed(lemma, "est")
+            forms |= _suffixed(lemma, "ing")
+        for suffix in _REGULAR_SUFFIXES.get(letter, ()) if is_regular else ():
+            forms |= _suffixed(lemma, suffix)
     return forms
 
 
@@ -83,11 +81,11 @@ def _table(letter: str) -> dict[str, set[str]]:
     return {lemma: set(forms) for lemma, *forms in map(str.split, _IRREGULAR.get(letter, "-").split(","))}
 
 
-def _irregular(lemma: str, letter: str) -> set[str] | None:
+def _irregular(lemma: str, letter: str) -> set[str]:
     table, prefix = _table(letter), _VERB_PREFIX.match(lemma)
     if lemma not in table and letter == "v" and prefix and lemma[prefix.end() :] in table:
         return {prefix[0] + form for form in table[lemma[prefix.end() :]]}
-    return table.get(lemma)
+    return table.get(lemma, set())
 
 
 def _suffixed(lemma: str, suffix: str) -> set[str]:
@@ -198,10 +196,10 @@ def _english(word: str, letter: str | None, entries: list[tuple[str, str]], lite
             continue  # "Interesting" is a word of its own.
         is_other_word = lemma_of.get(form, word).lower() != word or lemma_of.get(f"{form}s") == form
         is_other_word |= form in ("leaves", "lives", "halves", "shelves", "calves")
-        if letter == "v" and not is_other_word and tag(form) in ("VBD", "VBN", "VBG"):
-            forms[form] = None
-            continue
+        is_surely_verb = letter == "v" and tag(form) in ("VBD", "VBN", "VBG")
+        is_tested = bool(letter or uses[form]) if is_other_word else bool(letter) and not is_surely_verb
         is_regular = pos in uses[form] and (pos == PartOfSpeech.NOUN or form.endswith("ing"))
-        is_tested = (letter or (is_other_word and uses[form])) and not (literal and (form in listed or is_regular))
+        if literal and (form in listed or is_regular):
+            is_tested = False
         forms[form] = frozenset(uses[form] or {pos}) if is_tested else None
     return forms

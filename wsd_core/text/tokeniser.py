@@ -117,9 +117,9 @@ def _own_tokens(context: Context, language: str) -> list[tuple[Key, int, int]] |
         return [((None, UNTAGGED, lemma), 0, 0) for lemma in context.lemmas]
     if tokens is None and language in SEGMENTERS:
         tokens = segment(text, language, context.head)
-    return (
-        None if tokens is None else [((text[start:end], tag, lemma), start, end) for start, end, tag, lemma in tokens]
-    )
+    if tokens is None:
+        return None
+    return [((text[start:end], tag, lemma), start, end) for start, end, tag, lemma in tokens]
 
 
 def _tokens_of(parts: list[str], shifts: Ints, language: str) -> tuple[Ints, Ints, Ints, Ints, list[str]]:
@@ -163,12 +163,11 @@ def _token_starts(text: str, language: str) -> Ints:
         kinds = _kinds.take(codes)
     is_start, is_in_word = kinds != _SPACE, kinds >= _LETTER
     is_start[1:] &= ~(is_in_word[1:] & is_in_word[:-1])
+    # A run of letters that holds a joiner may be several tokens, so the pattern cuts it.
     starts = np.append(np.flatnonzero(is_start), len(text))
     joined = np.flatnonzero(np.bincount(starts.searchsorted(np.flatnonzero(kinds == _JOINER), "right")))
-    spans, find = (
-        zip(starts[joined - 1].tolist(), starts[joined].tolist(), strict=True),
-        token_pattern(language).finditer,
-    )
+    spans = zip(starts[joined - 1].tolist(), starts[joined].tolist(), strict=True)
+    find = token_pattern(language).finditer
     is_start[[token.start() for start, end in spans for token in find(text, start, end)]] = True
     return np.flatnonzero(is_start)
 

@@ -24,6 +24,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 _SUBJECTS = _words("i we they he she who thou")
+_LIKELY_SUBJECTS = _words("you it which")
 _BEFORE_INFINITIVE = _words("do does did please 'll 'd cannot")
 _BE = _words("be am is are was were been being 're 'm get got become became seem seems seemed")
 _HAVE = _words("have has had having 've 'd")
@@ -42,9 +43,11 @@ def can_be(uses: Uses, text: str, start: int, end: int, language: str) -> bool:
     if language != "en":
         return language != "de" or not uses.isdisjoint(_german(text, start, end))
     word, before = text[start:end].lower(), text[start - _REACH if start > _REACH else 0 : start].split()
-    # Most nouns are settled by the word before them, which need not be cut from any punctuation.
-    if PartOfSpeech.NOUN in uses and before and _opens_noun(before[-1]) and _tag(word)[0] == "N":
-        return True
+    # A short cut for the commonest case: a usual noun, with nothing beside it that a verb would have.
+    if _is_usual_noun(word) and PartOfSpeech.NOUN in uses and not (before and _may_precede_verb(before[-1])):
+        following = text[end : end + _REACH].split(None, 1)
+        if not following or following[0].rstrip(".,") not in _OBJECTS:
+            return True
     if not word.isalpha():
         word = re.split(r"[\s_]", word)[0]
     before = [*chain.from_iterable(map(_tokens, before[-4:]))]
@@ -61,9 +64,15 @@ def _tokens(stretch: str) -> list[str]:
 
 
 @lru_cache(maxsize=2**16)
-def _opens_noun(word: str) -> bool:
-    word = word.lower()
-    return word.isalpha() and (word in _DETERMINERS or (_tag(word) in ("JJ", "IN") and word not in _CONJUNCTIONS))
+def _is_usual_noun(word: str) -> bool:
+    return word.isalpha() and _tag(word) in ("NN", "NNS") and not word.endswith(("ed", "ing"))
+
+
+@lru_cache(maxsize=2**16)
+def _may_precede_verb(stretch: str) -> bool:
+    word = [".", *_tokens(stretch)][-1]
+    cues = _SUBJECTS, _LIKELY_SUBJECTS, _BEFORE_INFINITIVE, ("that",)
+    return _tag(word) in ("MD", "TO", "RB") or any(word in words for words in cues)
 
 
 def has_later_particle(text: str, place: int, particle: str) -> bool:
@@ -127,7 +136,7 @@ def _english(second: str, first: str, word: str, following: str) -> Uses:
         return _NOUN | _ADJECTIVE | (usual - _VERB)
     if following in _OBJECTS:
         return _VERB if usual != _ADJECTIVE else _VERB | _ADJECTIVE | _ADVERB
-    if first in ("you", "it", "which") or (first == "that" and (is_plural or is_past)):
+    if first in _LIKELY_SUBJECTS or (first == "that" and (is_plural or is_past)):
         return _VERB | (usual - _NOUN)
     if following == "of" and not is_past:
         return _NOUN | (usual & _ADJECTIVE)

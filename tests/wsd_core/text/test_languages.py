@@ -2,6 +2,7 @@ import pytest
 
 from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.errors import WsdError
+from wsd_core.text.inflection import english_forms
 from wsd_core.text.language_check import check_language
 from wsd_core.text.languages import analyser_signature, content_rule, former_stop_words, require_known, stop_words
 from wsd_core.text.lexicon import root_classes
@@ -82,3 +83,19 @@ def test_short_text_and_jargon_pass(texts):
 
 def test_a_run_of_invisible_characters_is_no_word():
     assert check_language([GERMAN + " \xad\xad \u200d\u200d"], "de") is None
+
+
+@pytest.mark.parametrize(
+    ("lemma", "pos", "forms"),
+    [
+        ("swear", "v", "swears swearing swore sworn"),
+        ("lie", "v", "lies lying lay lain lied"),
+        ("stop", "v", "stops stopping stopped"),
+        ("carry", "v", "carries carrying carried"),
+        ("have", "v", "has had having"),
+        ("knife", "n", "knives"),
+        ("big", "a", "bigger biggest"),
+    ],
+)
+def test_english_forms_need_no_dictionary(lemma, pos, forms):
+    assert english_forms(lemma, pos) == {lemma, *forms.split()}
