@@ -4,9 +4,11 @@ import re
 import unicodedata
 from collections.abc import Collection
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
+from wsd_core.arrays import Ints
 from wsd_core.text.lexicon import dictionary, tag_of
 from wsd_core.text.spelling import folded
 from wsd_core.text.tokeniser import code_points
@@ -24,6 +26,22 @@ _SECOND_HALF = re.compile(r". ?\n[ \t]*(([^\W\d_]+)\S*)(?: |(?=\s))")
 _SHORTEST_NOUN = 4
 
 
+class Coded(NamedTuple):
+    """A text with the arrays that every step of a search needs, so that they are made once."""
+
+    text: str
+    codes: Ints
+    newlines: Ints
+
+    @classmethod
+    def of(cls, text: str) -> Coded:
+        codes = code_points(text)
+        return cls(text, codes, np.flatnonzero(codes == ord("\n")))
+
+    def replaced(self, text: str) -> Coded:
+        return self if text == self.text else self.of(text)
+
+
 class Mender:
     """`wanted` are the folded forms that are looked for, which count as words whatever the dictionary says."""
 
@@ -31,19 +49,18 @@ class Mender:
         self._language, self._wanted = language, wanted
         self._keeps_hyphen = lru_cache(2**16)(self._is_compound)
 
-    def __call__(self, text: str, *, is_whole: bool = True) -> str:
-        """Unless the text `is_whole`, a word that its end may have cut is left for the next call."""
-        if text.isascii() and "\n" not in text:
-            return text
-        codes = code_points(text)
-        if _SOFT in text or codes.max() >= ord(min(_LIGATURES)):
-            text = _INNER_SOFT_HYPHEN.sub("", text)
+    def __call__(self, text: str) -> str:
+        return text if text.isascii() and "\n" not in text else self.rest(Coded.of(text), 0, is_whole=True).text
+
+    def rest(self, coded: Coded, start: int, *, is_whole: bool) -> Coded:
+        """Mend from `start` on. Unless the text `is_whole`, a word that its end may have cut is left for later."""
+        if _SOFT in coded.text or coded.codes.max(initial=0) >= ord(min(_LIGATURES)):
+            rest = _INNER_SOFT_HYPHEN.sub("", coded.text[start:])
             for ligature, letters in _LIGATURES.items():
-                text = text.replace(ligature, letters)
-            codes = code_points(text)
-        if "\n" not in text:
-            return text
-        ends = np.flatnonzero(codes[2:] == ord("\n")) + 1
+                rest = rest.replace(ligature, letters)
+            coded = coded.replaced(coded.text[:start] + rest)
+        text, codes, newlines = coded
+        ends = newlines[newlines > start + 1] - 1
         ends -= codes[ends] == ord(" ")
         ended, parts, done = text + " " * is_whole, list[str](), 0
         for hyphen in ends[(codes[ends, None] == _HYPHENS).any(axis=1)].tolist():
@@ -52,7 +69,7 @@ class Mender:
                 kept = text[hyphen] != _SOFT and self._keeps_hyphen(first[0][::-1], second[2])
                 parts += (text[done:hyphen], "-" * kept, second[1], MOVED_LINE_END)
                 done = second.end()
-        return "".join([*parts, text[done:]])
+        return coded.replaced("".join([*parts, text[done:]]))
 
     def _is_compound(self, first: str, second: str) -> bool:
         """Whether the hyphen belongs to the word, as in river-bank and Anglo-Saxon, and not in inter-est."""

@@ -15,9 +15,8 @@ import numpy as np
 
 from wsd_core.arrays import Ints
 from wsd_core.corpus.model import Cell
-from wsd_core.extraction.mending import MOVED_LINE_END, Mender
+from wsd_core.extraction.mending import MOVED_LINE_END, Coded, Mender
 from wsd_core.text.tags import TaggedToken
-from wsd_core.text.tokeniser import code_points
 
 LONGEST_PARAGRAPH = 2500
 """In characters. A longer paragraph gives a window around each occurrence."""
@@ -26,6 +25,8 @@ WINDOW = 400
 BLOCK_SIZE = 1 << 18
 
 _MARGIN = 2 * LONGEST_PARAGRAPH
+_PUNCTUATION = range(0x2010, 0x205F)
+"""Quotes and dashes, which normalising leaves alone."""
 _BEFORE_BLANK_LINE = re.compile(r"\n(?=[^\S\n]*\n)")
 _SENTENCE_END = re.compile(r"[.!?…][\"'”’»)\]]*(?:\s|$)|[。！？][”」』]*")
 _BROKEN_WORD = re.compile(r"\w[-\N{SOFT HYPHEN}\N{HYPHEN}¬] ?\n")
@@ -35,17 +36,17 @@ _SPACE = re.compile(r"\s")
 class Block:
     """A stretch of text that answers for the places in `own`. The rest is there to give them context."""
 
-    def __init__(self, text: str, own: range, offset: int, first_line: int, is_wrapped: bool) -> None:
+    def __init__(self, text: Coded, own: range, offset: int, first_line: int, is_wrapped: bool) -> None:
         self.own, self.offset, self._first_line = own, offset, first_line
-        self.codes = code_points(text)
-        self._newlines = breaks = np.flatnonzero(self.codes == ord("\n"))
-        if MOVED_LINE_END in text:
+        self.text, self.codes, self._newlines = text
+        breaks = self._newlines
+        if MOVED_LINE_END in self.text:
             self._newlines = np.sort(np.append(breaks, np.flatnonzero(self.codes == ord(MOVED_LINE_END))))
-            text = text.replace(MOVED_LINE_END, " ")
+            self.text = self.text.replace(MOVED_LINE_END, " ")
         if is_wrapped:
-            breaks = np.array([match.start() for match in _BEFORE_BLANK_LINE.finditer(text)], np.int64)
-        self._breaks = np.concatenate([[-1], breaks, [len(text)]])
-        self.text = text.replace("\n", " ") if is_wrapped else text
+            breaks = np.array([match.start() for match in _BEFORE_BLANK_LINE.finditer(self.text)], np.int64)
+            self.text = self.text.replace("\n", " ")
+        self._breaks = np.concatenate([[-1], breaks, [len(self.text)]])
         self._last_span, self._last_context = (0, 0), ("", 0)
 
     def lines(self, places: Ints) -> Ints:
@@ -84,12 +85,15 @@ def blocks(file: IO[str], mend: Mender | None = None, *, is_wrapped: bool | None
         is_wrapped = is_hard_wrapped(more)
     while more:
         # A letter and its accent may arrive in different reads, so the seam is normalised again.
-        text = text[:-4] + unicodedata.normalize("NFC", text[-4:] + more)
-        more = file.read(BLOCK_SIZE)
+        coded, seam, more = Coded.of(text + more), max(0, len(text) - 4), file.read(BLOCK_SIZE)
+        unusual = coded.codes[coded.codes >= ord("\N{COMBINING GRAVE ACCENT}")]
+        if ((unusual < _PUNCTUATION.start) | (unusual >= _PUNCTUATION.stop)).any():
+            coded = coded.replaced(coded.text[:seam] + unicodedata.normalize("NFC", coded.text[seam:]))
         if mend:
-            text = text[:done] + mend(text[done:], is_whole=not more)
+            coded = mend.rest(coded, done, is_whole=not more)
+        text = coded.text
         until = max(done, len(text) - _MARGIN) if more else len(text)
-        block = Block(text, range(done, until), offset, first_line, is_wrapped)
+        block = Block(coded, range(done, until), offset, first_line, is_wrapped)
         yield block
         dropped = max(0, until - _MARGIN)
         text, done, offset = text[dropped:], until - dropped, offset + dropped
