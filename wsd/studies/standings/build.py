@@ -130,6 +130,8 @@ def _rows(entrants: list[Entrant], runs: list[Run | WsdError], measure: Measure)
             words = run.read("test_words", filters=[("role", "==", "tuned")])
             tally = Tally({name: words[name].to_numpy() for name in measure.columns}, words["total"].to_numpy())
             row |= _selected(run, entrant.sees) | tally.figures(parts)
+            # A word in which a system finds no cluster shows one sense.
+            row["senses"] = words["hubs"].clip(lower=1).mean()
             if entrant.is_trivial:
                 trivial.append(tally)
             elif trivial and measure.needs == "clusters":
@@ -148,7 +150,6 @@ def _selected(run: Run, sees: str) -> dict[str, Any]:
         "sd": tuned.get("test_sd"),
         "low": tuned["test_low"],
         "high": tuned["test_high"],
-        "senses": tuned["hubs"],
         "seconds": run.info["timings"]["total"],
         "signature": run.info["signature"],
     }

@@ -1,6 +1,7 @@
 """The leaderboard as people read it: a table per benchmark, and what a reader must know to judge it."""
 
 from pathlib import Path
+from textwrap import fill
 from typing import Literal
 
 import pandas as pd
@@ -33,7 +34,13 @@ def render(board: pd.DataFrame, style: Style = "text") -> str:
     """The tables, and under them the citations and the reasons why systems were not run."""
 
     def prose(*lines: str) -> str:
-        return "\n".join(f"% {line}" if style == "latex" else line for line in lines)
+        start = "% " if style == "latex" else ""
+        return "\n".join(
+            fill(
+                line, 120, break_long_words=False, break_on_hyphens=False, initial_indent=start, subsequent_indent=start
+            )
+            for line in lines
+        )
 
     numbers, notes = board["note"].factorize()
     board = board.assign(note=(board["status"] + [f" ({number + 1})" for number in numbers]).where(numbers >= 0))
