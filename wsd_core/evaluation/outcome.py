@@ -43,7 +43,7 @@ class WordKey:
     def main_tags(self) -> list[str]:
         """Each tagged context's first tag or, in a graded key, its heaviest."""
         return [
-            tags[np.argmax(np.array(weights, dtype=float)) if weights and None not in weights else 0]
+            tags[int(np.argmax(np.array(weights, dtype=float))) if weights and None not in weights else 0]
             for tags, weights in zip(self.tags, self.weights or repeat(()), strict=False)
             if tags
         ]

@@ -51,28 +51,27 @@ def score_clusters(
 ) -> Scores:
     """Score a file of induced clusters, as the official SemEval programs do.
 
-        Args:
-            answers: A file with lines of the form `word instance cluster[/weight] ...`.
-            key: The gold senses, in the same format.
-            mapping_key: Tagged instances on which to learn a mapping from clusters to senses. It adds the
-                supervised evaluation. The answers must cover these instances too.
-            choose: Which of an instance's several clusters counts: the `heaviest`, as in 2007, or the `first`, as
-                in 2010. With `official`, each measure follows the program that defined it.
-            graded: Add SemEval-2013's fuzzy measures, which read every cluster's weight. A key with weights
-                gets them anyway.
-            encoding: The files' encoding, if it is not UTF-8.
+    Args:
+        answers: A file with lines of the form `word instance cluster[/weight] ...`.
+        key: The gold senses, in the same format.
+        mapping_key: Tagged instances on which to learn a mapping from clusters to senses. It adds the
+            supervised evaluation. The answers must cover these instances too.
+        choose: Which of an instance's several clusters counts: the `heaviest`, as in 2007, or the `first`, as
+            in 2010. With `official`, each measure follows the program that defined it.
+        graded: Add SemEval-2013's fuzzy measures, which read every cluster's weight. A key with weights
+            gets them anyway.
+        encoding: The files' encoding, if it is not UTF-8.
 
-        Returns:
-            Each measure over all words, by word and by part of speech, and the trivial systems' as `baselines`.
+    Returns:
+        Each measure over all words, by word and by part of speech, and the trivial systems' as `baselines`.
 
-        Example:
-            >>> from itertools import pairwise
-    from pathlib import Path
-            >>> _ = Path("gold.key").write_text("bank.n 1 money\\nbank.n 2 money\\nbank.n 3 river\\n")
-            >>> _ = Path("clusters.key").write_text("bank.n 1 a\\nbank.n 2 a\\nbank.n 3 b\\n")
-            >>> scores = score_clusters("clusters.key", "gold.key")
-            >>> scores["ari"], scores.baselines["one_cluster"]["ari"]
-            (1.0, 0.0)
+    Example:
+        >>> from pathlib import Path
+        >>> _ = Path("gold.key").write_text("bank.n 1 money\\nbank.n 2 money\\nbank.n 3 river\\n")
+        >>> _ = Path("clusters.key").write_text("bank.n 1 a\\nbank.n 2 a\\nbank.n 3 b\\n")
+        >>> scores = score_clusters("clusters.key", "gold.key")
+        >>> scores["ari"], scores.baselines["one_cluster"]["ari"]
+        (1.0, 0.0)
     """
     if choose not in CHOICES:
         raise WsdError(f"There is no way to choose named {choose}. {alternatives(choose, CHOICES)}")

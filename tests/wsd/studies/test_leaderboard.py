@@ -38,7 +38,9 @@ def test_a_row_is_the_tuned_setting_of_a_run_that_is_then_reused(tmp_path):
     assert board.index.tolist() == ["mfs", "louvain"]
     selection = run.selection.set_index("role")
     tuned = selection.loc["tuned", ["tune_score", "test_score", "test_low", "test_high", "hubs"]]
-    assert board.loc["louvain", ["tune_score", "score", "low", "high", "senses"]].tolist() == pytest.approx(tuned.tolist())
+    assert board.loc["louvain", ["tune_score", "score", "low", "high", "senses"]].tolist() == pytest.approx(
+        tuned.tolist()
+    )
     assert board.score["mfs"] == selection.test_score["mfs"]
     assert open_run(run.folder).info == run.info
     assert not (tmp_path / "archive").exists()

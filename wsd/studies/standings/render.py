@@ -48,7 +48,7 @@ def render(board: pd.DataFrame, style: Style = "text") -> str:
     for (title, name), rows in board.groupby(["track", "measure"], sort=False):
         measure = MEASURES[str(name)]
         protocol = _OF_CLUSTERS if measure.needs == "clusters" else _OF_ANSWERS
-        caption = filter(None, [remarks.get(str(title)), protocol not in explained and protocol])
+        caption = filter(None, [remarks.get(str(title)), None if protocol in explained else protocol])
         explained.add(protocol)
         heading = f"{'## ' * (style == 'markdown')}{title}: {measure.label}, in %"
         blocks += [prose(heading), getattr(_table(rows), style)(), prose(*caption)]
@@ -57,9 +57,9 @@ def render(board: pd.DataFrame, style: Style = "text") -> str:
 
 
 def _table(rows: pd.DataFrame) -> Table:
-    def written(template: str, *columns: str) -> list[str | None]:
+    def written(template: str, *columns: str) -> pd.Series[str]:
         values = 100 * rows[list(columns)].to_numpy()
-        return [None if pd.isna(row[0]) else template.format(*row) for row in values]
+        return pd.Series([template.format(*row) for row in values], rows.index).where(rows[columns[0]].notna())
 
     percent = _PERCENT | {name: MEASURES[name].label for name in PARTS}
     shown = rows.assign(
