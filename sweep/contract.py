@@ -18,6 +18,7 @@ from sweep.spec.user_code import code_digest
 from wsd_core.corpus.contexts import Training, Word
 from wsd_core.errors import WsdError
 from wsd_core.stages import Parameter, Setting, System, Value
+from wsd_core.systems.text_stages import TOKENS
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,7 +61,10 @@ class _Suite:
 
     def keeps_words_apart(self) -> str | None:
         """A word's result does not depend on the words that ran before it."""
-        if [self._run([word], [self._setting])[0][0] for word in reversed(self._words)][::-1] != self._expected:
+        # A leading stage may learn from all the words, so only their order can change.
+        learns_from_all = any(stage.scope == "corpus" and stage is not TOKENS for stage in self._system.stages)
+        groups = [self._words[::-1]] if learns_from_all else [[word] for word in reversed(self._words)]
+        if [found for words in groups for found in self._run(words, [self._setting])[0]][::-1] != self._expected:
             return "The results differ. Keep nothing from one call for the next."
         return None
 

@@ -117,11 +117,11 @@ def sweep(
         checkpoint = stack.enter_context(closing(Checkpoint(folder / CHECKPOINT)))
         checkpoint.begin(record.facts)
         executor.start(planned.rules)
-        scores, entries, computed = _run(record, executor, checkpoint, folder)
-        own_executor.close()
-
+        # Here, so that pandas loads while Ray starts.
         from sweep.store.publish import publish
 
+        scores, entries, computed = _run(record, executor, checkpoint, folder)
+        own_executor.close()
         publish(folder, record, scores, entries, computed)
         return open_run(folder)
 

@@ -67,4 +67,4 @@ def test_the_lag_grows_with_the_evidence():
     losses = np.hstack([np.zeros((40, 2)), 0.05 + noise - noise.mean()])
     few, many = (lag(losses[:n_seen], np.ones(41)) for n_seen in (10, 40))
     assert few[:2].tolist() == many[:2].tolist() == [0, 0]
-    assert 0 < few[2] < 3 < many[2]
+    assert 0 < few[2] < many[2] / 3
