@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -14,8 +15,8 @@ from wsd_core.text.lexicon import word_type
 from wsd_core.text.tags import PartOfSpeech, is_proper_noun
 from wsd_core.text.usage import starts_sentence
 
-SHARED_WORDS = 0.8
-"""Of the words around either target, the share that near-duplicates have in common."""
+SHARED_PAIRS = 0.8
+"""Of the pairs of neighbouring words around the target, the share that near-duplicates have in common."""
 MOST_NAMES = 0.5
 """A word that is a name in more of its uses, such as Java, is studied for its names."""
 
@@ -46,7 +47,7 @@ def repeats(instances: Sequence[Instance]) -> Flags:
         if is_repeat[row]:
             continue
         # Near-duplicates share one of these runs of words, so that only a few pairs are compared.
-        window = left[:_WINDOW] + right[:_WINDOW]
+        window = left[:_WINDOW][::-1] + right[:_WINDOW]
         runs = [(at, *side[at : at + _RUN]) for side in (left, right) for at in (0, _RUN) if len(side) >= at + _RUN]
         is_repeat[row] = any(_are_alike(window, other) for run in runs for other in windows_with.get(run, ())[:_RIVALS])
         for run in runs:
@@ -69,8 +70,8 @@ def _to_stop(words: list[str]) -> list[str]:
 
 
 def _are_alike(one: list[str], other: list[str]) -> bool:
-    own = set(one)
-    return len(own.intersection(other)) >= SHARED_WORDS * len(own.union(other))
+    own, others = set(pairwise(one)), set(pairwise(other))
+    return 2 * len(own & others) >= SHARED_PAIRS * (len(own) + len(others))
 
 
 def has_names(instances: Sequence[Instance], language: str) -> bool:

@@ -32,6 +32,7 @@ def uses(*texts, word="bank"):
             [LONG, "After the long winter the old bank raised its fees, which angered every customer in town"],
             [False, False],
         ),
+        (["mud reed fish boat bank net oar tide sand", "mud reed fish boat bank sand tide oar net"], [False, False]),
         ([], []),
     ],
 )

@@ -99,3 +99,13 @@ def test_a_run_of_invisible_characters_is_no_word():
 )
 def test_english_forms_need_no_dictionary(lemma, pos, forms):
     assert english_forms(lemma, pos) == {lemma, *forms.split()}
+
+
+@pytest.mark.parametrize(("language", "library"), [("de", "HanTa"), ("zh", "rjieba"), ("ja", "sudachidict_small")])
+def test_a_missing_library_names_its_extra(wsd_command, tmp_path, language, library):
+    (tmp_path / "hidden").mkdir()
+    (tmp_path / f"hidden/{library}.py").write_text(f"raise ModuleNotFoundError(name={library!r})")
+    (tmp_path / "a.csv").write_text("word,text,senses,split\nBank,Bank Haus,a,train\nBank,Bank Tür,a,test\n", "utf-8")
+    env = {"PYTHONPATH": tmp_path / "hidden", "WSD_CACHE": tmp_path / "cache"}
+    message = wsd_command("evaluate", "a.csv", "--language", language, fails=True, env=env).stderr
+    assert f"needs {library}" in message and "make languages" in message
