@@ -32,12 +32,21 @@ MENDS = {
     "d=e.values[t];f[o][a]=d}": "d=e.values[t];f[o][a]=best(d,f[o][a]??d)}",
     "if(s.values[r]&&l.values[r]&&e.values){": "if(null!==s.values[r]&&null!==l.values[r]&&e.values){",
     "?.param_internal_value||null),o=": "?.param_internal_value??null),o=",
+    # Likewise in a rank plot, where the best trial is drawn on top.
+    "const i=e.trials.filter(OE);": (
+        'const i=e.trials.filter(OE).sort((a,b)=>(a.values[t]-b.values[t])*("minimize"===e.directions[t]?-1:1));'
+    ),
+    "if(n&&i&&e.values){s.push(n)": "if(null!==n&&null!==i&&e.values){s.push(n)",
+    # A trial that ties with a beaten one is not on the Pareto front.
+    "?i[e[2]]=!0:n=e[1],r=e[0];": "?i[e[2]]=!0:(n=e[1],r=e[0]);",
     # A refusal gives its reason.
     "`Failed to rename study (id=${i})`": "e.message",
     "`Failed to delete study (id=${i})`": "e.message",
     "`Failed to create a study (study_name=${i})`": "e.message",
     # An id is a checksum, which tells a reader nothing.
     '[e.study_id,". ",e.study_name]': "e.study_name",
+    # Importances say what they are, and the longest bar's label is not cut off.
+    'textposition:"outside",hovertemplate:o}': 'textposition:"outside",cliponaxis:!1,hovertemplate:o}',
     'xaxis:{title:"Hyperparameter Importance"}': 'xaxis:{title:"Share of the variance of the score"}',
 }
 """Pieces of the page's script, which has no options for these things, and what is served in their place."""
@@ -89,7 +98,7 @@ class Application:
 def mended_script() -> str:
     script = (files("optuna_dashboard") / "public/bundle.js").read_text(encoding="utf-8")
     if any(script.count(piece) != 1 for piece in MENDS):
-        log.warning("This is not the optuna-dashboard that `make reports` installs, so its contour plots may mislead.")
+        log.warning("This is not the optuna-dashboard that `make reports` installs, so its plots may mislead.")
         return script
     for piece, mended in MENDS.items():
         script = script.replace(piece, mended)

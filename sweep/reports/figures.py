@@ -29,7 +29,7 @@ MOST_POINTS = 10_000
 """Beyond this many settings, their density is drawn in place of points."""
 _MOST_TICKS = 10
 _MARKS = {"default": ("D", GREEN), "finalist": ("o", BLUE), "tuned": ("*", RED)}
-_BASELINE_MARKERS = "sPX"
+_BASELINE_MARKERS = "s^X"
 _STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -126,7 +126,7 @@ def _draw_effect(axes: Axes, trials: Trials, name: str) -> None:
     # A race's first words say how values compare, but not which setting is best.
     if not trials.n_dropped:
         axes.plot(places, effect.best, "^" + line, color=GREY, markersize=4, linewidth=0.6, label="best")
-    _mark_tuned(axes, effect.tuned.argmax(), effect.tuned.max())
+    _mark_tuned(axes, int(effect.tuned.argmax()), effect.tuned.max())
     # Numbers can be thinned out, since the reader can tell the rest. Names cannot.
     step = math.ceil(len(effect) / _MOST_TICKS) if line else 1
     labels = list(map(shortened, effect.label[::step]))
@@ -139,7 +139,7 @@ def _draw_effect(axes: Axes, trials: Trials, name: str) -> None:
 def trade_off_figure(trials: Trials) -> Figure | None:
     """The score against the second objective, with their Pareto front, or else against the number of clusters."""
     other: Measure = trials.second_objective or HUBS
-    if trials.frame[other.name].isna().all() or len(trials.frame) == 1:
+    if trials.frame[other.name].nunique() < (1 if trials.second_objective else 2):
         return None
     costs, scores = trials.shown(other), trials.shown(trials.objective)
     figure = Figure(figsize=(7, 4.2))

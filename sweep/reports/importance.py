@@ -35,7 +35,7 @@ def levels(column: pd.Series, most_values: int = MOST_VALUES) -> Levels:
         return Levels(codes, list(map(str, values)))
     n_bins = len(values) if len(values) <= most_values else min(most_values, MOST_BINS)
     bins = np.arange(len(values)) * n_bins // max(len(values), 1)
-    ends = [(values[bins.searchsorted(n)], values[bins.searchsorted(n, "right") - 1]) for n in range(n_bins)]
+    ends = [values[bins == number][[0, -1]].tolist() for number in range(n_bins)]
     # As few digits as tell all the ends apart.
     distinct = {end for pair in ends for end in pair}
     digits = next(n for n in range(3, 18) if len({f"{end:.{n}g}" for end in distinct}) == len(distinct))

@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sweep.reports.importance import MOST_BINS, MOST_VALUES, is_scale, levels
 from sweep.reports.run_tables import differences_table, selection_of, selection_table, words_table
-from sweep.reports.trials import Trials
+from sweep.reports.trials import NOT_DRAWN, Trials
 from sweep.store.folder import FIGURES, INFO, REPORT, Run, open_run
 from wsd_core.errors import WsdError, needs_extra
 from wsd_core.evaluation.measures import stored_measure
@@ -48,7 +48,7 @@ def report(run: str | Path | Run, out: str | Path | None = None, *, force: bool 
         raise WsdError(f"{out} is a file. Give --out a folder, or a name that ends in .html.")
 
     trials = Trials(run)
-    shares, files, pictures = trials.shares(trials.objective), {}, {}
+    shares, files, pictures = trials.shares(trials.objective), dict[Path, bytes](), {}
     with figures.house_style():
         drawn = {
             "tuning-against-test": figures.transfer_figure(run, trials),
@@ -130,8 +130,7 @@ def _parameters(run: Run, trials: Trials) -> dict[str, dict[str, object]]:
     # Reading a run must not run a user's module, so only built-in systems explain their parameters.
     system = run.info["experiment"]["system"]
     known = built_in_system(system).parameters if system in BUILT_IN else {}
-    chosen = selection_of(run).drop_duplicates("role").set_index("role")
-    described = {}
+    default, described = run.selection.query("role == 'default'"), {}
     for name in run.info["parameters"]:
         column = run.trials[name]
         n_values = column.nunique()
@@ -142,6 +141,7 @@ def _parameters(run: Run, trials: Trials) -> dict[str, dict[str, object]]:
         described[name] = {
             "meaning": known[name].meaning if name in known else "",
             "tried": values,
-            **{role: "" if pd.isna(value := chosen[name][role]) else value for role in ("default", "tuned")},
+            "default": next(iter(default[name].dropna()), run.info["columns"][name]["default"]),
+            "tuned": NOT_DRAWN if pd.isna(value := trials.frame[name].iloc[trials.tuned]) else value,
         }
     return described

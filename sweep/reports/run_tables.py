@@ -23,8 +23,6 @@ def selection_table(run: Run, corpus: str | None = None) -> Table:
     clusters = {"tune_hubs": "tuning clusters", "hubs": "test clusters"}
     figures = rows.filter([*scores, *clusters]).rename(columns=scores | clusters)
     figures["note"] = rows["error"].mask(rows["selected"], "selected on the test data")
-    is_dropped = rows["tune_score"].isna() & rows["error"].isna()
-    figures["note"] = figures["note"].mask(is_dropped, "dropped by the race")
     frame = pd.concat([rows[["role", "trial", *differing]], figures.dropna(axis=1, how="all")], axis=1)
     return Table(frame, scores.values(), dict.fromkeys(clusters.values(), ".1f"))
 
@@ -64,9 +62,8 @@ def words_table(run: Run, corpus: str | None = None) -> Table:
     if tested:
         stored = run.test_words[run.test_words["corpus"] == tested["name"]]
     else:
-        # Only trials are stored per tuning word. A baseline need not be one, and a race may have dropped it.
-        whole = run.trials["trial"][run.trials["score"].notna()]
-        shown = {name: row for name, row in shown.items() if pd.notna(row["trial"]) and (whole == row["trial"]).any()}
+        # Only trials are stored per tuning word. A baseline need not be one.
+        shown = {name: row for name, row in shown.items() if pd.notna(row["trial"])}
         stored = run.read("words", filters=[("trial", "in", [int(row["trial"]) for row in shown.values()])])
 
     sizes = ["train", "total"] if tested else ["total"]

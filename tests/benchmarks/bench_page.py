@@ -27,7 +27,7 @@ def write_page(folder):
 
     texts = [f"{half(pool)} pitch {half(pool)}’s." for pool in draw.choices(list(pools.values()), k=N_LINES)]
     pd.DataFrame({"text": texts, "year": draw.choices(range(1970, 2020), k=N_LINES)}).to_csv(folder / "lines.csv")
-    return wsd.induce(folder / "lines.csv", "pitch", folder / "out", senses=4).page
+    return wsd.induce(folder / "lines.csv", "pitch", folder / "out", senses=4, by="year", keep_all=True).page
 
 
 def actions(page):
@@ -37,8 +37,8 @@ def actions(page):
         page.keyboard.press("2")
 
     return {
-        "filter": [lambda: page.select_option("#sense", "1"), lambda: page.select_option("#sense", "")],
-        "sort": [lambda by=by: page.select_option("#order", by) for by in ("doubtful", "left", "right", "input")],
+        "filter": [lambda by=by, to=to: page.select_option(by, to) for to in ("1", "") for by in ("#sense", "#value")],
+        "sort": [lambda by=by: page.select_option("#order", by) for by in ("doubtful", "left", "right", "0", "input")],
         "search": [lambda text=text: page.fill("#search", text) for text in ("e", "the team's", "nowhere at all", "")],
         "edit": [
             lambda: page.fill("#name-0", "field"),

@@ -7,7 +7,6 @@ from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -19,7 +18,8 @@ N_COLOURS = 8
 """As in page.css."""
 MOST_GROUPS_IN_INDEX = 12
 
-_NO_SENSE, _PROPER_NAME = -1, -2
+_PROPER_NAME = -2
+"""As in lines.js, where -1 is no sense."""
 _NOT_METADATA = ("id", "word", "sense", "confidence", "source", "line", "target_start", "target_end", "text", "is_name")
 
 
@@ -31,18 +31,17 @@ def write_senses_page(
     lines: pd.DataFrame,
     *,
     by: str | None = None,
-    groups: pd.DataFrame | None = None,
     change: Mapping[str, float] | None = None,
     duplicates: int = 0,
     **heading: object,
 ) -> None:
-    """`lines` is the word's table of occurrences, and `by` the column of it whose values are the `groups`."""
+    """`lines` is the word's table of occurrences, and `by` the column of it whose values are the groups."""
     shown = list(dict.fromkeys(chain.from_iterable(found.typical)))
     place: dict[int | None, int] = {lemma: number for number, lemma in enumerate(shown)}
     held = found.bags.matrix[:, shown]
     held_words = held.indices.tolist()
     sense = pd.Index(found.names).get_indexer(pd.Index(lines["sense"]))
-    sense[np.flatnonzero(lines.get("is_name", []))] = _PROPER_NAME
+    sense[lines["is_name"].to_numpy()] = _PROPER_NAME
     metadata = sorted((name for name in lines.columns if name not in _NOT_METADATA), key=lambda name: name != by)
     data = {
         "word": word,
@@ -96,7 +95,7 @@ def write_index(
 ) -> None:
     """With `changes`, the words whose senses differ most between the `groups` come first."""
     senses = senses.assign(number=senses.groupby("word").cumcount())
-    entries: dict[Any, dict[str, Any]] = {
+    entries: dict[Any, dict[Any, Any]] = {
         word: {"word": word, "senses": rows.to_dict("records"), "groups": {}}
         for word, rows in senses.groupby("word", sort=False)
     }
@@ -112,13 +111,13 @@ def write_index(
 
 
 def _listed(column: pd.Series) -> list[object]:
-    return column.to_numpy(dtype=object, na_value=None).tolist()
+    return column.astype(object).where(column.notna(), None).tolist()
 
 
 def _coded(column: pd.Series) -> dict[str, object]:
     """Each value once, in order, and each row's place among them. Numbers sort as numbers, even if they are text."""
     codes, values = pd.factorize(column.astype("str"), sort=True, use_na_sentinel=False)
-    order = pd.to_numeric(values, errors="coerce").to_numpy(dtype=float).argsort(kind="stable")
+    order = pd.to_numeric(values.to_series(), errors="coerce").to_numpy(dtype=float).argsort(kind="stable")
     return {"name": column.name, "values": _listed(pd.Series(values[order])), "codes": order.argsort()[codes].tolist()}
 
 

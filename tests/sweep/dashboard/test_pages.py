@@ -7,9 +7,9 @@ from sweep.run import sweep
 PATIENCE = 180_000
 
 
-def plotted(page, plot):
-    """The first trace of a Plotly figure."""
-    return page.wait_for_function(f"document.getElementById('{plot}')?.data?.[0]").json_value()
+def plotted(page, plot, trace=0):
+    """A trace of a Plotly figure."""
+    return page.wait_for_function(f"document.getElementById('{plot}')?.data?.[{trace}]").json_value()
 
 
 @pytest.fixture
@@ -25,10 +25,6 @@ def test_the_plots_draw_and_the_finalists_are_shown(page, runs):
 
     run = runs["grid"]
     tuned = run.selection.query("role == 'tuned'").iloc[0]
-    page.get_by_text("pareto", exact=True).click()
-    wait_for("#graph-pareto-front .point", len(runs["pareto"].trials))
-
-    page.go_back()
     page.get_by_text("grid", exact=True).click()
     wait_for("#plot-history .point", len(run.trials))
     wait_for("#graph-hyperparameter-importances .bars .point", len(run.info["varied"]))
@@ -50,23 +46,28 @@ def clusters(contexts, a=0, b=0, c=0):
     return [len(context.text) % (1 + (5 * a + 3 * b + 7 * c) % 9) for context in contexts]
 
 
-@pytest.mark.parametrize(("objective", "best"), [("v_measure", "max"), ("entropy", "min")])
-def test_a_contour_shows_the_best_trial_at_each_point(page, results, objective, best):
+@pytest.mark.parametrize(("objective", "best"), [("v_measure", "max"), ("entropy,coverage", "min")])
+def test_plots_show_the_best_trial_at_each_point(page, results, objective, best):
     grid = {"a": [0, 1, 2], "b": [0, 1], "c": [0, 1, 2]}
     experiment = {"system": clusters, "tune": "sample-tune", "objective": objective, "grid": grid}
-    run = sweep(experiment, out=results / "own", workers=0)
+    trials = sweep(experiment, out=results / "own", workers=0).trials.dropna(subset="score")
     page.reload()
     page.get_by_text("own", exact=True).click()
+    if "pareto" in trials:
+        assert plotted(page, "graph-pareto-front", 3)["marker"]["color"] == trials.trial[trials.pareto].tolist()
+
     page.locator("a[href$='/analytics']").click()
-    contour = plotted(page, "graph-contour")
+    contour, scores = plotted(page, "graph-contour"), trials.groupby(["a", "b"]).score
     drawn = {
         (x, y): z
         for y, row in zip(contour["y"], contour["z"], strict=True)
         for x, z in zip(contour["x"], row, strict=True)
         if z is not None
     }
-    scores = run.trials.groupby(["a", "b"]).score
     assert drawn == scores.agg(best).to_dict() != scores.last().to_dict()
+    rank = plotted(page, "graph-rank", 1)
+    assert len(rank["x"]) == len(trials)
+    assert rank["marker"]["color"] == sorted(rank["marker"]["color"], reverse=best == "min")
 
 
 def test_rename_and_delete_say_why_not(page, results, problems):

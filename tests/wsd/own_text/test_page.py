@@ -1,15 +1,16 @@
 import csv
 import random
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from wsd.own_text.induction import induce
 from wsd.own_text.tagging import tag
 
 HOSTILE = '=HYPERLINK("x") 🦩 </script><img src=x onerror=alert(1)> <!-- {{ 7*7 }} the crane left its nest.'
-SPELLINGS = "The crane’s nest, ёлка in Russian, lay by a café in the wet\u00adland (marsh)."
+SPELLINGS = "The crane’s nest, ёлка in Russian, by a café at the за\u0301мок (marsh)."
 LONG = f"{'Nothing of note happened there at all. ' * 12}Then a crane flew over the marsh."
 WIDE, NARROW = {"width": 1280, "height": 900}, {"width": 360, "height": 640}
 
@@ -92,7 +93,7 @@ def test_search_marks_its_matches_however_they_are_spelt(page):
         "crane's nest": "crane’s nest",
         "ЕЛКА": "ёлка",
         "cafe\u0301": "café",
-        "wetland  (m": "wet\u00adland (m",
+        "замок  (m": "за\u0301мок (m",
     }.items():
         page.fill("#search", query)
         assert shown(page) == 1
@@ -185,7 +186,8 @@ def test_the_export_is_safe_and_goes_back_in_as_examples(page, induced, lines, t
     assert not any(cell.lstrip().startswith(tuple("=+-@")) for row in rows for cell in row.values())
 
     tagged = tag(induced.page.parent / "crane", tmp_path / "lines.csv", examples=tmp_path / "lines.csv")
-    assert "@first" in set(tagged.sense)
+    assert {"@first", "of marshes"} < set(tagged.sense)
+    assert set(tagged.sense[tagged.text.str.contains("marsh")]) == {"of marshes"}
 
 
 def test_everything_works_by_keyboard_and_nothing_traps_it(page, lines, names):
@@ -293,7 +295,9 @@ def test_right_to_left_lines_run_from_the_right_and_one_sense_is_said(browser_pa
     paragraphs = [" ".join(["NASA", *draw.sample(words, 4), "עין", *draw.sample(words, 4)]) for _ in range(30)]
     (tmp_path / "text.txt").write_text("\n\n".join(paragraphs), encoding="utf-8")
     page = browser_page
-    page.goto(induce(tmp_path / "text.txt", "עין", tmp_path / "out", language="he", senses=1).page.as_uri())
+    page.goto(
+        induce(tmp_path / "text.txt", "עין", tmp_path / "out", language="he", senses=1, keep_all=True).page.as_uri()
+    )
     page.click("#row-0")
     before, target, after = (part.bounding_box()["x"] for part in page.locator("#row-0 .kwic > *").all())
     assert before > target > after and page.get_attribute("#detail p", "dir") == "rtl"
@@ -307,3 +311,64 @@ def test_only_the_rows_in_view_exist(page, lines):
     page.evaluate("document.getElementById('lines').scrollTop = 1e6")
     page.click(f"#row-{len(lines) - 1}")
     assert page.text_content("#detail p") == lines.text.iloc[-1]
+
+
+@pytest.fixture(scope="module")
+def by_year(sample, tmp_path_factory):
+    """The senses of crane change with the year, and those of seal do not."""
+    folder, crane, seal = tmp_path_factory.mktemp("years"), sample["crane"], sample["seal"]
+    years = np.where(crane.senses == crane.senses.iloc[0], 900, 1990 + np.arange(len(crane)) % 2)
+    names = [f"Last spring we had dinner with Professor Crane {place}." for place in ("and her dog", "in the old town")]
+    table = pd.DataFrame(
+        {
+            "text": [*crane.text, *seal.text, *names],
+            "year": [*years, *np.resize([900, 1990, 1991], len(seal) + len(names))],
+        }
+    )
+    table.assign(genre=np.resize(["<b>news", "=fiction", None], len(table))).to_csv(folder / "a.csv", index=False)
+    return induce(folder / "a.csv", ["seal", "crane"], folder / "out", senses=2, by="year")
+
+
+def test_the_index_ranks_words_and_the_groups_are_the_tables_until_they_are_edited(browser_page, by_year):
+    page, groups = browser_page, by_year.groups.query("word == 'crane'")
+    page.goto(by_year.page.as_uri())
+    assert page.locator("tbody th").all_inner_texts() == ["crane", "seal"]
+    assert page.locator(".distance").all_inner_texts() == [f"{distance:.2f}" for distance in by_year.changes.distance]
+    page.set_viewport_size(NARROW)
+    assert page.evaluate("document.documentElement.scrollWidth") == NARROW["width"]
+
+    page.get_by_role("link", name="crane").click()
+    assert page.locator("#groups tbody th").all_inner_texts() == ["900", "1990", "1991"]
+    assert page.evaluate("document.documentElement.scrollWidth") == NARROW["width"]
+    assert page.inner_text("#change b") == f"{by_year.changes.distance[0]:.2f}"
+    drawn = page.locator("#groups button").evaluate_all(
+        "all => all.map(one => ['--share', '--low', '--high'].map(end => parseFloat(one.style.getPropertyValue(end))))"
+    )
+    stored = groups.set_index(["group", "sense"]).loc[list(product([900, 1990, 1991], card_names(page)))]
+    assert np.array(drawn) == pytest.approx(100 * stored[["share", "low", "high"]].to_numpy(), abs=1e-3)
+
+    largest = int(stored["size"].argmax())
+    page.locator("#groups button").nth(largest).click()
+    assert shown(page) == stored["size"].max()
+    press(page, "Control+a", "21"[largest % 2])
+    assert page.locator("#groups button b").nth(largest).inner_text() == "0%"
+
+
+def test_columns_are_shown_filtered_sorted_and_exported_and_names_stand_apart(browser_page, by_year, tmp_path):
+    page, lines = browser_page, by_year.occurrences.query("word == 'crane'")
+    page.goto((by_year.page.parent / "crane/senses.html").as_uri())
+    shares = by_year.senses.query("word == 'crane'").share
+    assert page.locator(".sense .share").all_inner_texts() == [f"{int(100 * share + 0.5)}%" for share in shares]
+    assert page.locator("#row-0 .column").all_inner_texts() == [str(lines.year.iloc[0]), "<b>news"]
+
+    page.select_option("#column", label="genre")
+    page.select_option("#value", label="=fiction")
+    page.select_option("#order", label="year")
+    expected = lines[lines.genre == "=fiction"].sort_values("year", kind="stable")
+    rows = [(row["id"], row["year"], row["genre"]) for row in exported(page, tmp_path)]
+    assert rows == [(line.id, str(line.year), "'=fiction") for line in expected.itertuples()]
+
+    page.locator("#apart span", has_text="Proper names").get_by_role("button").click()
+    assert [(row["form"], row["sense"], row["is_name"]) for row in exported(page, tmp_path)] == [
+        ("Crane", "", "true")
+    ] * 2

@@ -6,7 +6,8 @@ const SORTED_WORDS = 3;
 const SHOWN_COLUMNS = 2;
 const MOST_VALUES = 1000;
 const collator = new Intl.Collator(data.language, { numeric: true });
-const metadata = [...data.columns, ...data.source.values.length > 1 ? [data.source] : []];
+/** The columns that tell lines apart. `data.by` is the first. */
+const metadata = [...data.columns, data.source].filter(({ name, values }) => values.length > 1 || name === data.by);
 
 const sortedBy = (keys) => lines.toSorted((one, other) => keys[one.row] - keys[other.row]);
 
@@ -79,7 +80,8 @@ function drawDetail() {
   }
   const number = data.lines.line[line.row];
   const origin = [cell(data.source, line), number && `line ${number}`, `id ${data.lines.id[line.row]}`];
-  const facts = [origin.filter(Boolean).join(", "), ...data.columns.map((column) => `${column.name}: ${cell(column, line)}`)];
+  const filled = data.columns.filter((column) => cell(column, line));
+  const facts = [origin.filter(Boolean).join(", "), ...filled.map((column) => `${column.name}: ${cell(column, line)}`)];
   const [before, target, after] = markedUp(line, Infinity, matches(line, pattern));
   $("detail").replaceChildren(
     element("span", { className: "quiet" }, facts.join(" · ")),
@@ -157,7 +159,8 @@ function refresh() {
   anchor = cursor = chosen.size ? shown.indexOf(open) : Math.min(firstChosen, shown.length - 1);
   if (!chosen.size && cursor >= 0) chosen.add(shown[cursor]);
 
-  shownColumns = [...new Set([metadata[order], value && column, ...data.columns].filter(Boolean))].slice(0, SHOWN_COLUMNS);
+  shownColumns = [...new Set([metadata[order], value && column, ...metadata.filter((one) => one !== data.source)])]
+    .filter(Boolean).slice(0, SHOWN_COLUMNS);
   $("concordance").style.setProperty("--columns", shownColumns.map(() => "92px").join(" ") || " ");
   $("titles").replaceChildren(
     element("span", { className: "name" }, element("bdi", {}, "Sense")),

@@ -49,12 +49,12 @@ function newCard(sense) {
       element("button", { id: `merge-${sense}`, className: "link", onclick: () => askToMerge(sense) }, "Merge into…")));
 }
 
-function fillCard(card, sense, { name, parts, lines: own }) {
+function fillCard(card, sense, { name, parts, lines: own }, total) {
   const part = (selector) => card.querySelector(selector);
   const induced = (field) => interleaved(parts.map((number) => data.senses[number][field]));
   if (document.activeElement !== part("input")) part("input").value = name;
-  part(".share").textContent = percent(own.length / lines.length);
-  part(".bar").style.setProperty("--share", `${100 * own.length / lines.length}%`);
+  part(".share").textContent = percent(own.length / total);
+  part(".bar").style.setProperty("--share", `${100 * own.length / total}%`);
   $(`show-${sense}`).textContent = counted(own.length);
   $(`merge-${sense}`).hidden = senses.size === 1;
 
@@ -73,13 +73,15 @@ function fillCard(card, sense, { name, parts, lines: own }) {
 /** Cards are filled in place, since the user may be typing in one. */
 function drawCards() {
   const numbers = [...senses.keys()];
+  const sizeOf = (sense) => lines.reduce((sum, line) => sum + (line.sense === sense), 0);
+  const total = lines.length - sizeOf(PROPER_NAME) || 1;
   for (const card of [...$("senses").children]) if (!senses.has(Number(card.id.slice("card-".length)))) card.remove();
   numbers.forEach((sense, place) => {
     const card = $(`card-${sense}`) ?? $("senses").insertBefore(newCard(sense), $("senses").children[place] ?? null);
-    fillCard(card, sense, senses.get(sense));
+    fillCard(card, sense, senses.get(sense), total);
   });
   $("apart").replaceChildren(...[[PROPER_NAME, "Proper names, set apart: "], [NO_SENSE, "No evidence for any sense: "]].map(([sense, label]) => {
-    const size = lines.reduce((sum, line) => sum + (line.sense === sense), 0);
+    const size = sizeOf(sense);
     return size ? element("span", {}, label, linesButton(sense, size)) : "";
   }));
   if ($("one-sense")) $("one-sense").hidden = senses.size > 1;
