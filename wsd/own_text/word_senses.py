@@ -99,11 +99,8 @@ def _described(
         )
     typical = description.typical_words(bags, decisions.sense)
     substitutes = description.typical_substitutes(naming, decisions.sense) if naming else [[] for _ in typical]
-    names = [
-        next(iter([*given, *(words.lemmas[lemma] for lemma in own[:1])]), f"sense {number}")
-        for number, (given, own) in enumerate(zip(substitutes, typical, strict=True), 1)
-    ]
-    names = [name if names.index(name) == number else f"{name} {number + 1}" for number, name in enumerate(names)]
+    listed = [[words.lemmas[lemma] for lemma in own] for own in typical]
+    names = description.sense_names(substitutes, listed, set(content_words(tokens, pos="n").lemmas))
 
     by_words = learn_words(bags, decisions.sense)
     tagger = Tagger(

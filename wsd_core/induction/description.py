@@ -1,6 +1,6 @@
 """What lets a person read a sense: its typical words, its best examples, and the words behind each decision."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +12,7 @@ from wsd_core.induction.inventory import Decisions
 from wsd_core.induction.sense_words import SenseWords
 from wsd_core.text.tokens import Tokens
 
-N_TYPICAL, N_EXAMPLES, N_DECIDING = 15, 3, 4
+N_TYPICAL, N_NAMING, N_EXAMPLES, N_DECIDING = 15, 5, 3, 4
 EXAMPLE_LENGTHS = 40, 250
 """In characters."""
 TOO_ALIKE = 0.7
@@ -45,6 +45,15 @@ def _most_typical(matrix: csr_array, sense: Ints, least: float) -> list[list[int
     score *= (counts > least) & ((inside > outside) | (len(sizes) == 1))
     score *= score.argmax(axis=0) == np.arange(len(score))[:, None]
     return [[int(w) for w in np.argsort(-row, kind="stable")[:N_TYPICAL] if row[w] > 0] for row in score]
+
+
+def sense_names(substitutes: list[list[str]], typical: list[list[str]], nouns: Collection[str]) -> list[str]:
+    """A different name for each sense: its first substitute, or else a noun among its most typical words."""
+    names: list[str] = []
+    for number, (given, words) in enumerate(zip(substitutes, typical, strict=True), 1):
+        choices = [*given, *(word for word in words[:N_NAMING] if word in nouns), *words, f"sense {number}"]
+        names.append(next(name for name in choices if name not in names))
+    return names
 
 
 def best_examples(texts: Sequence[str], bags: Bags, decisions: Decisions, typical: list[list[int]]) -> list[list[int]]:
