@@ -18,7 +18,7 @@ from wsd.own_text.taggers import Known, Learnt, Tagger, as_split, checksums, lea
 from wsd_core.arrays import Flags, Floats
 from wsd_core.corpus.contexts import Word
 from wsd_core.corpus.model import Instance
-from wsd_core.induction.inventory import Decisions
+from wsd_core.induction.inventory import Decisions, likeliest
 from wsd_core.systems.few_shot import FEW_SHOT
 from wsd_core.weights import Weights
 
@@ -58,7 +58,7 @@ def learn_and_answer(tagger: Tagger, examples: Lines, untagged: Lines, new: Line
         for sense in sorted(set(range(len(tagger.names))) - set(examples.induced.sense.tolist())):
             log.info("%s: no example is in the sense %s. Its lines take your names.", tagger.word, tagger.names[sense])
         names, probabilities = _learn_and_weigh(tagger, examples, untagged, new)
-        decisions = Decisions(probabilities.argmax(axis=1), probabilities.max(axis=1))
+        decisions = likeliest(probabilities)
     tags = np.array([names.index(one.senses[0]) for one in examples.instances], dtype=np.int64)
     return names, Known(checksums(examples.instances), tags, np.ones(len(tags))).overrule(new.instances, decisions)
 
@@ -166,7 +166,7 @@ def _learn_and_weigh(tagger: Tagger, examples: Lines, untagged: Lines, new: Line
     given = {"induced": _weights(examples.then(untagged).induced, word, len(tagger.names))}
     setting, wanted = FEW_SHOT.setting({}), [stage for stage in learnt_stages(FEW_SHOT) if stage != "model"]
     (outputs,) = run_setting(FEW_SHOT, [word], setting, wanted, given)
-    asked = tagger.analysis.word(tagger.word, as_split(new.instances))
+    asked = tagger.analysis.as_given(tagger.word, new.instances)
     induced = _weights(new.induced, asked, len(tagger.names))
     (weights,) = weigh(
         FEW_SHOT,
@@ -175,7 +175,7 @@ def _learn_and_weigh(tagger: Tagger, examples: Lines, untagged: Lines, new: Line
         tagger.seed,
         induced=induced,
     )
-    return list(word.training.senses), weights.to_dense()[np.argsort(asked.contexts.positions)]
+    return list(word.training.senses), weights.to_dense()
 
 
 def _weights(decisions: Decisions, word: Word, n_senses: int) -> Weights:

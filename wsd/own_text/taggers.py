@@ -15,11 +15,11 @@ import numpy as np
 from sweep.engine.plan import run_setting
 from sweep.spec.systems import SystemSource, resolve_system
 from wsd_core.arrays import Array, Ints
-from wsd_core.corpus.contexts import Word
+from wsd_core.corpus.contexts import Contexts, Training, Word
 from wsd_core.corpus.model import Instance, Split
 from wsd_core.errors import WsdError
 from wsd_core.files import replacing
-from wsd_core.induction.inventory import Decisions, decide
+from wsd_core.induction.inventory import Decisions, decide, likeliest
 from wsd_core.stages import Setting, System
 from wsd_core.systems import BUILT_IN, built_in_system
 from wsd_core.systems.text_stages import TOKENS
@@ -56,6 +56,12 @@ class Analysis(NamedTuple):
 
     def word(self, name: str, instances: Sequence[Instance]) -> Word:
         return Word.of(name, instances, self.language, frozenset(self.stopwords))
+
+    def as_given(self, name: str, instances: Sequence[Instance]) -> Word:
+        """New text for a built-in model, which reads no tags and answers each line alone, so needs no shuffling."""
+        size = len(instances)
+        contexts = Contexts(name, tuple(instances), 0, size, self.language, frozenset(self.stopwords), (*range(size),))
+        return Word(contexts, Training.from_tags([], size), ())
 
 
 class Learnt(NamedTuple):
@@ -182,10 +188,17 @@ def answer(taggers: Sequence[Tagger], system: System | None, texts: Sequence[Seq
 
 def _answer(taggers: Sequence[Tagger], texts: Sequence[Sequence[Instance]], system: System | None) -> list[Decisions]:
     first = taggers[0]
-    words = [tagger.analysis.word(tagger.word, as_split(own)) for tagger, own in zip(taggers, texts, strict=True)]
+    is_trusted = first.learnt.is_built_in and not first.examples
+    words = [
+        tagger.analysis.as_given(tagger.word, own) if is_trusted else tagger.analysis.word(tagger.word, as_split(own))
+        for tagger, own in zip(taggers, texts, strict=True)
+    ]
     if system and not first.examples:
         weights = weigh(system, [tagger.learnt for tagger in taggers], words, first.seed)
-        found = [decide(own, tagger.sense_of_label) for own, tagger in zip(weights, taggers, strict=True)]
+        found = [
+            decide(own, tagger.sense_of_label) if system.induces else likeliest(own.to_dense())
+            for own, tagger in zip(weights, taggers, strict=True)
+        ]
     else:
         stand_ins = [tagger.stand_in or tagger.learnt for tagger in taggers]
         weights = weigh(built_in_system(stand_ins[0].system), stand_ins, words, first.seed)

@@ -127,4 +127,4 @@ def join_features(embedded: Embedded, scaling: Scaling, lexical_features: csr_ar
             f"{embedded.encoder}. Use the same encoder, or train it again."
         )
     vectors = (directions(embedded.vectors) - scaling.centre) / scaling.spread * embedded.found[:, None]
-    return hstack([csr_array(vectors), lexical_features * np.sqrt(lexical)], format="csr")
+    return hstack([csr_array(vectors), lexical_features.matrix * np.sqrt(lexical)], format="csr")

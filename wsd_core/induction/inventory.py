@@ -47,6 +47,13 @@ def group_clusters(clusters: Weights, embed: Callable[[], Floats], senses: int |
     return sense
 
 
+def likeliest(weights: Floats) -> Decisions:
+    """From a row per context and a column per sense. A row of zeros has no evidence."""
+    totals = weights.clip(0).sum(axis=1)
+    confidence = np.divide(weights.max(axis=1), totals, out=np.zeros(len(totals)), where=totals > 0)
+    return Decisions(np.where(weights.any(axis=1), weights.argmax(axis=1), -1), confidence)
+
+
 def decide(clusters: Weights, sense_of_cluster: Ints) -> Decisions:
     """A context takes its heaviest cluster's sense. Confidence is that sense's part of the context's weight.
 

@@ -1,7 +1,7 @@
 """From any vectors to senses, by ridge regression on the training tags."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -14,12 +14,38 @@ from wsd_core.weights import DECIMALS, Weights
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-type Features = Floats | csr_array
+type Matrix = Floats | csr_array
+type Features = Matrix | Joined
 
 MAX_DIRECT_UNKNOWNS = 2000
 """Beyond this, a Gram matrix costs more than conjugate gradients, whose memory grows only with the data."""
 SHARPNESS = 6.0
 """The factor on scores under which their softmax comes close to the chance of being right."""
+
+
+class Joined:
+    """Groups of features side by side, each with a weight that scales its inner products.
+
+    They are copied into one matrix only to learn from. To answer new text, that would take longer than the answers.
+    """
+
+    def __init__(self, *groups: tuple[Features, float]) -> None:
+        self._groups = [(group, np.sqrt(weight)) for group, weight in groups if weight]
+        self._ends = np.cumsum([group.shape[1] for group, _ in self._groups])
+        self.shape: tuple[int, int] = groups[0][0].shape[0], int(self._ends[-1])
+
+    def __matmul__(self, slopes: Floats) -> Floats:
+        parts = zip(self._groups, np.split(slopes, self._ends[:-1]), strict=True)
+        return np.sum([group @ (own * scale) for (group, scale), own in parts], axis=0)
+
+    @cached_property
+    def matrix(self) -> csr_array:
+        from scipy.sparse import csr_array, hstack
+
+        parts = [
+            csr_array(group.matrix if isinstance(group, Joined) else group) * scale for group, scale in self._groups
+        ]
+        return hstack(parts, format="csr")
 
 
 class Ridge(NamedTuple):
@@ -57,7 +83,7 @@ def sense_probabilities(ridge: Ridge, features: Features) -> Weights:
     return Weights.from_dense(odds / odds.sum(axis=1, keepdims=True))
 
 
-def fit_ridges(train: Features, targets: Floats, penalties: Floats, weights: Floats | None = None) -> list[Ridge]:
+def fit_ridges(train: Matrix, targets: Floats, penalties: Floats, weights: Floats | None = None) -> list[Ridge]:
     """Least squares with an unpenalised intercept, in which each row counts by its weight."""
     if penalties.min() <= 0:
         raise WsdError(f"The ridge penalty is {penalties.min():g}, but it must be greater than 0.")
@@ -75,17 +101,18 @@ def fit_ridges(train: Features, targets: Floats, penalties: Floats, weights: Flo
     return [Ridge(slopes, prior - mean @ slopes) for slopes in solutions]
 
 
-def _rows(features: Features, start: int, stop: int) -> Features:
+def _rows(features: Features, start: int, stop: int) -> Matrix:
+    features = features.matrix if isinstance(features, Joined) else features
     return (features if isinstance(features, np.ndarray) else features.tocsr())[start:stop].astype(float)
 
 
-def _primal(train: Features, targets: Floats, constant: Floats, penalties: Floats) -> Iterator[Floats]:
+def _primal(train: Matrix, targets: Floats, constant: Floats, penalties: Floats) -> Iterator[Floats]:
     """An unknown per feature."""
     along = train.T @ constant
     return _solutions(_gram(train.T) - np.outer(along, along), train.T @ targets, penalties)
 
 
-def _dual(train: Features, targets: Floats, constant: Floats, penalties: Floats) -> Iterator[Floats]:
+def _dual(train: Matrix, targets: Floats, constant: Floats, penalties: Floats) -> Iterator[Floats]:
     """An unknown per training context."""
     gram = _gram(train)
     gram -= np.outer(constant, constant @ gram)
@@ -93,7 +120,7 @@ def _dual(train: Features, targets: Floats, constant: Floats, penalties: Floats)
     return (train.T @ duals for duals in _solutions(gram, targets, penalties))
 
 
-def _iterative(train: Features, targets: Floats, constant: Floats, penalties: Floats) -> Iterator[Floats]:
+def _iterative(train: Matrix, targets: Floats, constant: Floats, penalties: Floats) -> Iterator[Floats]:
     """The dual system again, solved for all senses at once without ever forming its matrix."""
     from scipy.sparse.linalg import LinearOperator, cg
 
@@ -119,7 +146,7 @@ def _solutions(gram: Floats, right: Floats, penalties: Floats) -> Iterator[Float
         yield np.linalg.solve(gram, right)
 
 
-def _gram(rows: Features) -> Floats:
+def _gram(rows: Matrix) -> Floats:
     if isinstance(rows, np.ndarray):
         return rows @ rows.T
     # Columns that many rows hold are multiplied far faster as a dense block.

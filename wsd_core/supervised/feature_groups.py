@@ -10,10 +10,11 @@ from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, hstack, vstack
+from scipy.sparse import csr_array, vstack
 
 from wsd_core.arrays import Floats, Ints, scale_to_unit_rows
 from wsd_core.cache import cached_arrays, digest
+from wsd_core.mapping.ridge import Joined, Matrix
 from wsd_core.supervised.features import (
     COLLOCATIONS,
     bag,
@@ -69,7 +70,7 @@ def learn_lexicon(tokens: Tokens) -> Lexicon:
     return Lexicon(tokens.lemmas, idf(counts), tokens.forms, form_keys, tokens.tags, tag_keys)
 
 
-def feature_groups(tokens: Tokens, lexicon: Lexicon, topics: Floats, *, decay: float) -> list[csr_array]:
+def feature_groups(tokens: Tokens, lexicon: Lexicon, topics: Floats, *, decay: float) -> list[Matrix]:
     """The bag of words, the collocations of forms, those of tags, and the topics."""
 
     def collocations(values: Ints, own: tuple[str, ...], known: tuple[str, ...], keys: Ints) -> csr_array:
@@ -84,27 +85,13 @@ def feature_groups(tokens: Tokens, lexicon: Lexicon, topics: Floats, *, decay: f
         unit_rows(words),
         collocations(tokens.form, tokens.forms, lexicon.forms, lexicon.form_keys),
         collocations(tokens.tag, tokens.tags, lexicon.tags, lexicon.tag_keys),
-        as_sparse(topics),
+        topics,
     ]
 
 
-def weigh_groups(groups: list[csr_array], *, collocations: float, tags: float, topics: float) -> csr_array:
+def weigh_groups(groups: list[Matrix], *, collocations: float, tags: float, topics: float) -> Joined:
     """The bag of words has the weight 1."""
-    return joined(*zip(groups, (1, collocations, tags, topics), strict=True))
-
-
-def joined(*groups: tuple[csr_array, float]) -> csr_array:
-    """Groups side by side. Each one's weight scales its inner products."""
-    return hstack(
-        [group if weight == 1 else group * np.sqrt(weight) for group, weight in groups if weight], format="csr"
-    )
-
-
-def as_sparse(rows: Floats) -> csr_array:
-    """Without the search for zeros, which would cost more than all else that is done with them."""
-    height, width = rows.shape
-    columns = np.tile(np.arange(width, dtype=np.int32), height)
-    return csr_array((rows.ravel(), columns, np.arange(height + 1) * width), rows.shape)
+    return Joined(*zip(groups, (1, collocations, tags, topics), strict=True))
 
 
 def learn_topics(words: list[Tokens]) -> list[Space]:

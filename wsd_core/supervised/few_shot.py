@@ -1,12 +1,11 @@
 """Learning senses from a few examples, with the help of the word's untagged contexts."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from wsd_core.arrays import Floats
 from wsd_core.corpus.contexts import Training
-from wsd_core.mapping.ridge import Ridge, fit_ridges, learn_ridges
-from wsd_core.supervised.feature_groups import Space, as_sparse, joined, lemma_places, space_of
+from wsd_core.mapping.ridge import Joined, Ridge, fit_ridges, learn_ridges
+from wsd_core.supervised.feature_groups import Space, lemma_places, space_of
 from wsd_core.supervised.features import idf, nearby
 from wsd_core.text.tokens import Tokens
 from wsd_core.weights import Weights
@@ -27,15 +26,15 @@ def learn_themes(tokens: Tokens) -> Space:
 
 
 def add_untagged_evidence(
-    features: csr_array, theme_vectors: Floats, senses: Weights, *, themes: float, induced: float
-) -> csr_array:
+    features: Joined, theme_vectors: Floats, senses: Weights, *, themes: float, induced: float
+) -> Joined:
     """Beside a context's features: its place among the themes, and its shares of the induced senses."""
     weights = senses.to_dense().clip(0)
     shares = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-12)
-    return joined((features, 1), (as_sparse(theme_vectors), themes), (csr_array(shares), induced))
+    return Joined((features, 1), (theme_vectors, themes), (shares, induced))
 
 
-def learn_from_few(features: csr_array, training: Training, *, penalty: float, trust: float) -> Ridge:
+def learn_from_few(features: Joined, training: Training, *, penalty: float, trust: float) -> Ridge:
     """Learn from the examples, tag the other contexts, and learn again from both.
 
     The system's own tags count `trust` times an example each, so that they add words but overrule no example.
@@ -45,14 +44,14 @@ def learn_from_few(features: csr_array, training: Training, *, penalty: float, t
     untagged = np.arange(training.n_train, min(features.shape[0], MOST_CONTEXTS))
     if len(training.senses) < 2 or not len(untagged) or not trust:
         return ridge
-    scores = ridge.scores(features[untagged])
+    scores = ridge.scores(features)[untagged]
     best, margin = scores.argmax(axis=1), np.diff(np.sort(scores)[:, -2:]).ravel()
     sure = np.zeros(len(best), np.bool_)
     for sense in np.unique(best):
         sure |= (best == sense) & (margin >= np.quantile(margin[best == sense], 1 - SURE_SHARE))
     rows = np.append(np.arange(training.n_train), untagged[sure])
     targets = np.vstack([training.shares(), np.eye(len(training.senses))[best[sure]]])
-    return fit_ridges(features[rows], targets, penalties, np.where(rows < training.n_train, 1, trust))[0]
+    return fit_ridges(features.matrix[rows], targets, penalties, np.where(rows < training.n_train, 1, trust))[0]
 
 
 def likeliest_senses(probabilities: Weights, training: Training) -> Weights:

@@ -97,6 +97,42 @@ def test_untagged_text_makes_up_for_few_examples(sample, texts, tmp_path):
     assert right[1] > right[0] + 0.1
 
 
+def test_an_encoders_tagger_answers_as_in_an_evaluation(sample, tmp_path):
+    rows, setting = sample["bass"], {"encoder": "sentence-transformers/all-MiniLM-L6-v2", "backend": "cpu", "layer": 2}
+    try:
+        expected = wsd.evaluate(rows, "contextual-supervised", setting).predictions.set_index("id").answer.str[0]
+    except WsdError as error:
+        pytest.skip(str(error))
+    wsd.train(rows, tmp_path / "tagger", system="contextual-supervised", setting=setting)
+    rows.query("split == 'test'").to_csv(tmp_path / "new.csv", index=False)
+    assert wsd.tag(tmp_path / "tagger", tmp_path / "new.csv").set_index("id").sense.to_dict() == expected.to_dict()
+
+
+def test_a_spacy_pipeline_serves_induce_train_and_tag(sample, texts, tmp_path):
+    nlp = pytest.importorskip("spacy", reason="needs the extra spacy").blank("en")
+    ruler = nlp.add_pipe("attribute_ruler")
+    ruler.add([[{}]], {"POS": "NOUN"})
+    ruler.add([[{"LOWER": {"IN": ["bird", "birds", "flock", "nest", "zorp"]}}]], {"LEMMA": "fowl"})
+    nlp.to_disk(analyser := str(tmp_path / "pipeline"))
+    (tmp_path / "new.txt").write_text("The zorp of the crane.")
+    induced = wsd.induce(texts / "crane.txt", "crane", tmp_path / "induced", senses=2, analyser=analyser)
+    assert "fowl" in set(induced.senses.sense)
+    assert wsd.tag(tmp_path / "induced", tmp_path / "new.txt").sense.tolist() == ["fowl"]
+    sample["crane"].groupby("senses").head(3).to_csv(tmp_path / "few.csv", index=False)
+    assert wsd.tag(tmp_path / "induced", tmp_path / "new.txt", examples=tmp_path / "few.csv").sense.tolist() == ["bird"]
+    examples = pd.DataFrame({"word": "crane", "text": ["A crane nest.", "A crane hook."], "sense": ["b", "a"]})
+    for system in ("linear", "knn"):
+        wsd.train(
+            examples,
+            tmp_path / "trained",
+            system=system,
+            analyser=analyser,
+            setting={"k": 1, "second_answer": "never"} if system == "knn" else {},
+        )
+        (tmp_path / "new.txt").write_text("A crane zorp.")
+        assert wsd.tag(tmp_path / "trained", tmp_path / "new.txt").sense.tolist() == ["b"]
+
+
 def test_nothing_of_the_users_is_replaced(crane, sample, tmp_path):
     with pytest.raises(WsdError, match="holds other files"):
         wsd.train("sample-tune", crane.page.parent)
