@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := sh scripts/install
 EXTRAS := cluster contextual graphs languages reports spacy
 
-.PHONY: sweep search dashboard paper leaderboard data test lint bench $(EXTRAS)
+.PHONY: sweep search dashboard paper leaderboard data test lint reference bench $(EXTRAS)
 
 sweep:
 	@$(INSTALL)
@@ -34,6 +34,10 @@ lint:
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference:
+	@$(INSTALL)
+	$(BIN)/python scripts/reference.py > docs/reference.md
 
 bench:
 	@$(INSTALL) bench graphs

@@ -4,6 +4,8 @@
 #SBATCH --job-name=wsd
 #SBATCH --nodes=4
 #SBATCH --ntasks-per-node=1
+# Two Rays on one node would contend for the same ports.
+#SBATCH --exclusive
 #SBATCH --cpus-per-task=16
 #SBATCH --mem-per-cpu=2G
 #SBATCH --time=02:00:00
@@ -18,11 +20,13 @@ export RAY_TMPDIR=/tmp/ray-$SLURM_JOB_ID
 
 # This script runs on the first node, which becomes the head.
 head=$SLURMD_NODENAME
-head_ip=$(hostname --ip-address | cut -d' ' -f1)
+head_ip=$(getent ahostsv4 "$head" | awk '$1 !~ /^127\./ { print $1; exit }')
+: "${head_ip:?$head has no IPv4 address but loopback. Set head_ip by hand.}"
 port=$((20000 + SLURM_JOB_ID % 10000))
 step=(srun --ntasks-per-node=1 --cpus-per-task="$SLURM_CPUS_PER_TASK")
 # Left alone, Ray would claim the whole host's CPUs and a third of its memory.
-node=(ray start --block --num-cpus="$SLURM_CPUS_PER_TASK" --num-gpus=0 --object-store-memory=2000000000)
+node=(ray start --block --num-cpus="$SLURM_CPUS_PER_TASK" --num-gpus="${SLURM_GPUS_ON_NODE:-0}"
+    --object-store-memory=2000000000)
 
 await_nodes() {
     timeout 300 python - "$head_ip" "$port" "$1" <<'PYTHON'
