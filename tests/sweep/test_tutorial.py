@@ -14,7 +14,7 @@ PAGE = (Path(__file__).parents[2] / "docs/tutorial.md").read_text(encoding="utf-
 def test_the_tutorial(wsd_command):
     for name, text in re.findall(r"`(\w+\.(?:py|toml))`:\n\n```\w+\n(.*?)```", PAGE, re.DOTALL):
         Path(name).write_text(text)
-    *commands, script = map(shlex.split, re.findall(r"```sh\n(.*?)\n```", PAGE))
+    *commands, script = map(shlex.split, re.findall(r"```sh\n(.*?)\n```", PAGE.replace("\\\n", "")))
     checked, swept, compared = (wsd_command(*arguments).stdout for _, *arguments in commands)
     table = subprocess.check_output([sys.executable, *script[1:]], text=True)
 
