@@ -1,8 +1,8 @@
-"""The plain float32 transformers loop: the oracle and the baseline of the fast encoder."""
+"""The plain float32 transformers loops: the oracles and the baselines of the fast models."""
 
 import numpy as np
 import torch
-from transformers import AutoModel
+from transformers import AutoModel, AutoModelForMaskedLM
 
 
 class PlainEncoder:
@@ -10,19 +10,35 @@ class PlainEncoder:
         self.model = AutoModel.from_pretrained(name, dtype=torch.float32).eval()
 
     @torch.inference_mode()
-    def embed(self, inputs, top, batch_size=16):
-        """Run the whole model on padded batches, sorted by length, and sum the four layers up to `top`."""
-        order = sorted(range(len(inputs)), key=lambda row: len(inputs[row].ids))
+    def embed(self, inputs, top):
+        """Run the whole model, and sum the four layers up to `top`."""
         vectors = np.zeros((len(inputs), self.model.config.hidden_size), np.float32)
-        for start in range(0, len(order), batch_size):
-            rows = order[start : start + batch_size]
-            ids = _padded([inputs[row].ids for row in rows], self.model.config.pad_token_id)
-            mask = _padded([[1] * len(inputs[row].ids) for row in rows], 0)
-            layers = self.model(input_ids=ids, attention_mask=mask, output_hidden_states=True).hidden_states
+        for rows, batch in _batches(inputs, self.model.config.pad_token_id):
+            layers = self.model(**batch, output_hidden_states=True).hidden_states
             for row, states in zip(rows, sum(layers[max(top - 3, 1) : top + 1]), strict=True):
-                vectors[row] = states[np.flatnonzero(inputs[row].is_target)].mean(dim=0).numpy()
+                vectors[row] = states[inputs[row].read].mean(dim=0).numpy()
         return vectors
 
 
-def _padded(rows, value):
-    return torch.nn.utils.rnn.pad_sequence(list(map(torch.tensor, rows)), True, value)
+class PlainMaskedModel:
+    def __init__(self, name):
+        self.model = AutoModelForMaskedLM.from_pretrained(name, dtype=torch.float32).eval()
+
+    @torch.inference_mode()
+    def mask_states(self, inputs):
+        """For ModernBERT. Only the mask goes through the head, and the vocabulary is not scored."""
+        found = np.zeros((len(inputs), self.model.config.hidden_size), np.float32)
+        for rows, batch in _batches(inputs, self.model.config.pad_token_id):
+            states = self.model.base_model(**batch).last_hidden_state
+            found[rows] = self.model.head(states[range(len(rows)), [inputs[row].read[0] for row in rows]]).numpy()
+        return found
+
+
+def _batches(inputs, padding, size=16):
+    """Padded, and sorted by length."""
+    order = sorted(range(len(inputs)), key=lambda row: len(inputs[row].ids))
+    for start in range(0, len(order), size):
+        rows = order[start : start + size]
+        ids = [torch.tensor(inputs[row].ids) for row in rows]
+        mask = torch.nn.utils.rnn.pad_sequence(list(map(torch.ones_like, ids)), True, 0)
+        yield rows, {"input_ids": torch.nn.utils.rnn.pad_sequence(ids, True, padding), "attention_mask": mask}

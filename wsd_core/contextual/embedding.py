@@ -1,17 +1,15 @@
-"""A vector per occurrence, computed once and kept on disk per target word."""
+"""A vector per occurrence, from a pretrained encoder, and the features that a classifier makes of it."""
 
 import logging
-import time
-from functools import cache, partial
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from wsd_core.arrays import Array, Flags, Floats, scale_to_unit_rows
-from wsd_core.cache import cached_arrays, digest
-from wsd_core.contextual.source import find_source
-from wsd_core.contextual.windows import Window, target_windows
+from wsd_core.arrays import Array, Flags, Floats, Ints, scale_to_unit_rows
+from wsd_core.contextual.source import Source, find_source
+from wsd_core.contextual.windows import cached_per_window, target_windows
 from wsd_core.corpus.contexts import Contexts
 from wsd_core.errors import WsdError
 
@@ -20,9 +18,10 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+ENGLISH = "sentence-transformers/all-mpnet-base-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
 RECIPE = 1
 """Raise this with any change that gives the same window another vector."""
-_SECONDS_BETWEEN_REPORTS = 20
 
 
 class Embedded(NamedTuple):
@@ -41,34 +40,53 @@ def directions(vectors: Floats, centre: Floats | float = 0.0) -> Floats:
     return scale_to_unit_rows(vectors.astype(np.float32) - centre)
 
 
+def distinct_rows(vectors: Floats, most: int, seed: int) -> Ints:
+    """A sample of rows, in an order that their content decides. Repeats count once, lest boilerplate be a sense."""
+    distinct = {vector.tobytes(): row for row, vector in enumerate(vectors)}
+    rows = np.array([distinct[content] for content in sorted(distinct)], dtype=np.intp)
+    return rows[np.sort(np.random.default_rng(seed).permutation(len(rows))[:most])]
+
+
+def check_same_model(learnt_with: str, read_with: str) -> None:
+    if learnt_with != read_with:
+        raise WsdError(
+            f"This model was made with {learnt_with}, but the new text was read with {read_with}. "
+            "Use the same pretrained model and language, or make it again."
+        )
+
+
+def find_encoder(encoder: str, language: str, backend: str) -> Source:
+    return find_source((ENGLISH if language == "en" else MULTILINGUAL) if encoder == "auto" else encoder, backend)
+
+
 def embed_targets(words: list[Contexts], *, encoder: str, window: int, layer: int, backend: str) -> list[Embedded]:
-    """Embed every context's target. The encoder is loaded only if some word is not in the cache."""
-    progress = _Progress(sum(map(len, words)))
-    source_for = cache(partial(find_source, encoder, backend=backend))
+    """Embed every context's target. The encoder is loaded only if some context is not in the cache."""
+    if not words:
+        return []
+    source = find_encoder(encoder, words[0].language, backend)
 
     @cache
-    def loaded(language: str) -> Encoder:
+    def loaded() -> Encoder:
         from wsd_core.contextual.encoder import Encoder
 
-        source = source_for(language)
-        log.info("Embedding with %s (%s). Finished words are kept.", source.name, source.backend)
         return Encoder(source, layer)
 
-    def compute(windows: list[Window], language: str) -> dict[str, Array]:
-        vectors, limits = loaded(language).embed(windows, window, progress.advance), np.finfo(np.float16)
-        return {"vectors": vectors.clip(limits.min, limits.max).astype(np.float16)}
-
-    embedded = []
-    for contexts in words:
-        source, windows = source_for(contexts.language), target_windows(contexts, window)
-        key = digest(RECIPE, source.revision, source.backend, layer, window, windows)
-        done = progress.done + len(contexts)
-        vectors = cached_arrays("embeddings", key, partial(compute, windows, contexts.language))["vectors"]
-        progress.done = done
-        recipe = f"revision {source.revision[:12]} (recipe {RECIPE}, layer {layer}, window {window})"
-        embedded.append(Embedded(vectors, recipe))
-        _check_targets(contexts, embedded[-1])
+    vectors = cached_per_window(
+        "vectors",
+        (RECIPE, source.revision, source.backend, layer, window),
+        [one for contexts in words for one in target_windows(contexts, window)],
+        lambda windows: loaded().run(loaded().pieces(windows, window)),
+    )
+    recipe = f"revision {source.revision[:12]} (recipe {RECIPE}, layer {layer}, window {window})"
+    embedded = [Embedded(part, recipe) for part in split_by_lengths(vectors, words)]
+    for pair in zip(words, embedded, strict=True):
+        _check_targets(*pair)
     return embedded
+
+
+def split_by_lengths(rows: Array, words: list[Contexts]) -> list[Array]:
+    """From a row per context of all the words, each word's rows."""
+    return np.split(rows, np.cumsum([len(contexts) for contexts in words[:-1]], dtype=int))
 
 
 def _check_targets(contexts: Contexts, embedded: Embedded) -> None:
@@ -81,27 +99,6 @@ def _check_targets(contexts: Contexts, embedded: Embedded) -> None:
             len(contexts),
             contexts.instances[missing[0]].id,
         )
-
-
-class _Progress:
-    def __init__(self, total: int) -> None:
-        self.done, self._total = 0, total
-        self._since, self._lately = time.monotonic(), 0
-
-    def advance(self, count: int) -> None:
-        self.done += count
-        self._lately += count
-        seconds = time.monotonic() - self._since
-        if seconds >= _SECONDS_BETWEEN_REPORTS:
-            rate = self._lately / seconds
-            log.info(
-                "Embedded %s of %s contexts, %.0f a second; about %.0f min left.",
-                f"{self.done:,}",
-                f"{self._total:,}",
-                rate,
-                np.ceil((self._total - self.done) / rate / 60),
-            )
-            self._since, self._lately = time.monotonic(), 0
 
 
 class Scaling(NamedTuple):
@@ -121,10 +118,6 @@ def learn_scaling(embedded: Embedded) -> Scaling:
 
 def join_features(embedded: Embedded, scaling: Scaling, lexical_features: csr_array, *, lexical: float) -> csr_array:
     """The scaled vectors, beside features whose inner products count `lexical` times."""
-    if embedded.encoder != scaling.encoder:
-        raise WsdError(
-            f"This tagger was trained with {scaling.encoder}, but the new text was embedded with "
-            f"{embedded.encoder}. Use the same encoder, or train it again."
-        )
+    check_same_model(scaling.encoder, embedded.encoder)
     vectors = (directions(embedded.vectors) - scaling.centre) / scaling.spread * embedded.found[:, None]
     return hstack([csr_array(vectors), lexical_features.matrix * np.sqrt(lexical)], format="csr")

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wsd_core.arrays import Floats, Ints
-from wsd_core.contextual.embedding import Embedded, directions
-from wsd_core.errors import WsdError
+from wsd_core.contextual.embedding import Embedded, check_same_model, directions, distinct_rows
 from wsd_core.graph.communities import louvain
 from wsd_core.weights import Weights
 
@@ -15,8 +14,8 @@ MOST_NODES = 3000
 """More occurrences are sampled, since the graph's cost grows with the square of its size."""
 _ROWS_AT_ONCE = 2048
 _SAME_COSINE = 0.999
-FEWEST_SENSES, MOST_SENSES = 2, 8
-"""The bounds on the number of senses, when none is asked for."""
+MOST_SENSES = 8
+"""When no number is asked for."""
 
 
 class NeighbourGraph(NamedTuple):
@@ -30,15 +29,9 @@ class NeighbourGraph(NamedTuple):
 
 
 def join_neighbours(embedded: Embedded, *, neighbours: int, seed: int) -> NeighbourGraph:
-    """Compare directions from the word's mean vector, which leaves out what all its occurrences share.
-
-    Repeats count once, so that boilerplate does not become a sense.
-    """
-    distinct = {embedded.vectors[row].tobytes(): row for row in np.flatnonzero(embedded.found)}
-    # Sorted by content, so that the order of the input changes nothing.
-    rows = np.array([distinct[content] for content in sorted(distinct)], dtype=np.intp)
-    sample = np.sort(np.random.default_rng(seed).permutation(len(rows))[:MOST_NODES])
-    nodes = embedded.vectors[rows[sample]]
+    """Compare directions from the word's mean vector, which leaves out what all its occurrences share."""
+    found = embedded.vectors[embedded.found]
+    nodes = found[distinct_rows(found, MOST_NODES, seed)]
     centre = nodes.sum(axis=0, dtype=np.float32) / max(len(nodes), 1)
     centred = directions(nodes, centre)
     cosines = centred @ centred.T
@@ -70,7 +63,7 @@ def induce_senses(
     """Cut the graph into communities with Louvain, and merge those that mean the same."""
     if not len(graph.nodes):
         return SenseGraph(graph.encoder, graph.centre, graph.nodes, np.zeros(0, np.int32))
-    community = _communities(graph, senses or FEWEST_SENSES, resolution, seed)
+    community = _communities(graph, senses, resolution, seed)
     sizes = np.bincount(community)
     # Not centred: that would magnify the small differences within a word's one dominant sense.
     sums = np.add.reduceat(directions(graph.nodes[community.argsort(kind="stable")]), sizes.cumsum() - sizes)
@@ -90,11 +83,7 @@ def _communities(graph: NeighbourGraph, fewest: int, resolution: float, seed: in
 
 def weigh_senses(model: SenseGraph, embedded: Embedded, *, sharpness: float) -> Weights:
     """Each node votes for its sense with `exp(sharpness * cosine)`. A context without a vector abstains."""
-    if embedded.encoder != model.encoder:
-        raise WsdError(
-            f"These senses were induced with {model.encoder}, but the new text was embedded with "
-            f"{embedded.encoder}. Use the same encoder and language, or induce them again."
-        )
+    check_same_model(model.encoder, embedded.encoder)
     weights = np.zeros((len(embedded.vectors), model.sense.max(initial=-1) + 1))
     if weights.size:
         nodes = directions(model.nodes, model.centre)
@@ -132,7 +121,7 @@ def merge_communities(sums: Floats, sizes: Ints, senses: int, separation: float,
     products, smallest = (sums @ sums.T).astype(float), min_share * sizes.sum()
     if not senses:
         apart = next(step for step in _groupings(products, sizes) if step.gaps.min() >= separation)
-        senses = int(np.clip((apart.sizes >= smallest).sum(), FEWEST_SENSES, MOST_SENSES))
+        senses = int(np.clip((apart.sizes >= smallest).sum(), 1, MOST_SENSES))
     senses = min(senses, len(sizes))
 
     def merit(step: _Grouping) -> tuple[float, int]:

@@ -45,8 +45,9 @@ def test_it_gives_the_number_of_senses_asked_for(senses):
     assert set(tag(induce(vectors, senses=senses), vectors).top()) == set(range(senses))
 
 
-def test_its_own_choice_is_two_to_eight():
-    assert tag(induce(vectors := clouds([200])[0]), vectors).n_labels == 2
+def test_its_own_choice_is_one_to_eight():
+    assert tag(induce(vectors := clouds([200])[0]), vectors).n_labels == 1
+    assert tag(induce(vectors := clouds([5])[0]), vectors).n_labels == 1
     assert tag(induce(vectors := clouds([20] * 15)[0]), vectors).n_labels == 8
 
 
@@ -69,7 +70,7 @@ def test_the_model_tags_new_contexts_one_at_a_time():
 
 def test_another_encoders_vectors_are_refused():
     vectors, _ = clouds([20, 20])
-    with pytest.raises(WsdError, match=r"induced with made up, but .* with another"):
+    with pytest.raises(WsdError, match=r"made with made up, but .* with another"):
         weigh_senses(induce(vectors), Embedded(vectors, "another"), sharpness=12)
 
 
