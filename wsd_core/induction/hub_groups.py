@@ -1,111 +1,59 @@
-"""Merging hubs that mean the same, until a handful of senses is left."""
-
-from collections.abc import Iterator
-from typing import NamedTuple
+"""From the contexts of many hubs to a few groups of contexts, by merging the groups that mean the same."""
 
 import numpy as np
 
 from wsd_core.arrays import Floats, Ints, scale_to_unit_rows
-from wsd_core.kernel import kernel
-from wsd_core.threads import one_blas_thread
+from wsd_core.induction.context_vectors import Bags, embed_contexts, one_hot
+from wsd_core.induction.sense_words import regroup
 from wsd_core.weights import Weights
 
-FEWEST_SENSES, MOST_SENSES = 2, 8
-FEWEST_MEMBERS, MIN_SHARE = 3, 0.02
-REGROUPINGS = 4
-CHANCE = 0.1
-"""Among n contexts, a further group must add CHANCE / sqrt(n) to modularity: small samples divide by luck."""
+MIN_SHARE = 0.02
+FEW_GROUPS = 8
+"""While there are more, small groups have the chance to find each other before they count as slivers."""
+K_MEANS_ROUNDS, REGROUPINGS = 4, 6
 
 
-class Partition(NamedTuple):
-    labels: Ints
-    """Per context: its group, or -1."""
-    fewest_groups: int
-    fewest_members: float
-    """What later stages must preserve: so many groups of this size."""
+def group_by_hubs(bags: Bags, by_hub: Weights, n_groups: int, *, min_share: float = 0, fewest: int = 0) -> Ints:
+    """Each context's group, or -1 if it shares no word with the others. `bags` holds the recurring words.
 
-
-@one_blas_thread()
-def merge_hubs(vectors: Floats, by_hub: Weights, *, senses: int, detail: float, min_share: float) -> Partition:
-    """Group contexts by hub, and merge the groups most alike, letting contexts change sides after each merge.
-
-    Unless `senses` gives the number, take the fewest groups that reach `detail` times the best modularity.
+    Contexts start with their hub, groups merge down to `n_groups`, and then each context chooses its group anew.
+    That last step leaves each group its `fewest` members, so at 0 some may die out.
     """
-    labels = np.full(len(vectors), -1)
-    placed = vectors.any(axis=1)
-    vectors, hubs = vectors[placed].astype(np.float32), by_hub.top()[placed].astype(np.int64)
-    floor = max(FEWEST_MEMBERS, min_share * len(vectors))
-    fewest, most = senses or FEWEST_SENSES, senses or MOST_SENSES
-    if hubs.max(initial=-1) >= 0:
-        path = list(_coarser_and_coarser(vectors, hubs, fewest, most, floor))
-        fit = np.array([_modularity(vectors, groups) for groups in path])
-        fit -= np.array([groups.max() + 1 - fewest for groups in path]) * CHANCE / np.sqrt(len(vectors))
-        labels[placed] = path[np.flatnonzero(fit >= fit.max() - (1 - detail) * abs(fit.max()))[-1]]
-    return Partition(labels, fewest, floor)
-
-
-def merge_whole(sums: Floats, sizes: Ints, senses: int) -> Ints:
-    """Each cluster's group when `senses` are left, given the sum and the number of its contexts' vectors."""
-    groups: Ints = np.arange(len(sizes))
-    while groups.max() >= senses:
-        group_sizes = np.bincount(groups, sizes).astype(np.int64)
-        groups = _merged(groups, _sums(sums, groups), group_sizes, MIN_SHARE * sizes.sum())
-    return groups
-
-
-def _coarser_and_coarser(vectors: Floats, hubs: Ints, fewest: int, most: int, floor: float) -> Iterator[Ints]:
-    """The partitions on the way down that have at most `most` groups and no sliver, and the last one."""
-    labels: Ints = np.unique_inverse(_nearest(vectors, hubs)).inverse_indices
-    while True:
-        labels = _regrouped(vectors, labels)
-        sizes = np.bincount(labels)
-        if len(sizes) <= fewest or (len(sizes) <= most and sizes.min() >= floor):
-            yield labels
-        if len(sizes) <= fewest:
-            return
-        # Small groups get the chance to find each other before they count as slivers.
-        sliver = floor if len(sizes) <= max(most, MOST_SENSES) else 0
-        labels = _merged(labels, _sums(vectors, labels), sizes, sliver)
-
-
-def _merged(labels: Ints, sums: Floats, sizes: Ints, floor: float) -> Ints:
-    """Join the two groups whose members are most alike on average; but one smaller than `floor` goes first."""
-    means = sums / sizes[:, None]
-    likeness = means @ means.T
-    np.fill_diagonal(likeness, -np.inf)
-    gone = sizes.argmin() if sizes.min() < floor else likeness.max(axis=1).argmax()
-    labels = np.where(labels == gone, likeness[gone].argmax(), labels)
-    return labels - (labels > gone)
-
-
-def _regrouped(vectors: Floats, labels: Ints) -> Ints:
-    """Rounds of spherical k-means, none of which may empty a group. While groups are many, one will do."""
-    n_groups = labels.max() + 1
-    for _ in range(REGROUPINGS if n_groups <= MOST_SENSES else 1):
-        moved = _nearest(vectors, labels)
-        if np.array_equal(moved, labels) or not np.bincount(moved, minlength=n_groups).all():
+    vectors = embed_contexts(bags)
+    placed, hubs = vectors.any(axis=1), by_hub.top()
+    vectors, labels = vectors[placed], np.full(len(placed), -1)
+    if hubs[placed].max(initial=-1) < 0:
+        return labels
+    groups = np.unique_inverse(_nearest(vectors, hubs[placed])).inverse_indices
+    groups = merge_whole(one_hot(groups).T @ vectors, np.bincount(groups), n_groups, min_share)[groups]
+    for _ in range(K_MEANS_ROUNDS):
+        moved = _nearest(vectors, groups)
+        if np.array_equal(moved, groups) or not np.bincount(moved, minlength=groups.max() + 1).all():
             break
-        labels = moved
-    return labels
+        groups = moved
+    labels[placed] = groups
+    return regroup(bags, labels, REGROUPINGS, fewest=fewest)
+
+
+def merge_whole(sums: Floats, sizes: Ints, n_groups: int, min_share: float = MIN_SHARE) -> Ints:
+    """Each cluster's group when `n_groups` are left, given the sum and the number of its contexts' vectors.
+
+    The two groups whose members are most alike on average merge first, unless one is a sliver below `min_share`.
+    """
+    means, groups, counts = sums / sizes[:, None], np.arange(len(sizes)), sizes.astype(float)
+    likeness, floor = means @ means.T, min_share * sizes.sum()
+    np.fill_diagonal(likeness, -np.inf)
+    for n_left in range(len(sizes), n_groups, -1):
+        has_sliver = n_left <= n_groups + FEW_GROUPS and counts.min() < floor
+        gone = counts.argmin() if has_sliver else likeness.argmax() // len(sizes)
+        kept = likeness[gone].argmax()
+        share = counts[gone] / (counts[gone] + counts[kept])
+        likeness[kept] = likeness[:, kept] = share * likeness[gone] + (1 - share) * likeness[kept]
+        likeness[gone] = likeness[:, gone] = -np.inf
+        counts[kept], counts[gone], groups[groups == gone] = counts[kept] + counts[gone], np.inf, kept
+    return np.isfinite(counts).cumsum()[groups] - 1
 
 
 def _nearest(vectors: Floats, labels: Ints) -> Ints:
-    return (vectors @ scale_to_unit_rows(_sums(vectors, labels)).T.astype(vectors.dtype)).argmax(axis=1)
-
-
-def _modularity(vectors: Floats, labels: Ints) -> float:
-    """Newman's modularity, of the graph that joins every two contexts by their cosine."""
-    sums = _sums(vectors, labels)
-    links = sums @ sums.T - np.diag(np.bincount(labels))
-    links /= max(links.sum(), 1e-9)
-    return np.trace(links) - (links.sum(axis=1) ** 2).sum()
-
-
-@kernel
-def _sums(vectors: Floats, labels: Ints) -> Floats:
-    sums = np.zeros((labels.max() + 1, vectors.shape[1]))
-    for context in range(len(labels)):
-        if labels[context] >= 0:
-            for axis in range(vectors.shape[1]):
-                sums[labels[context], axis] += vectors[context, axis]
-    return sums
+    """A round of spherical k-means."""
+    return (vectors @ scale_to_unit_rows(one_hot(labels).T @ vectors).T).argmax(axis=1)

@@ -39,8 +39,8 @@ def frequent_hubs(graph: Graph) -> Ints:
     """Many more hubs than senses, since merging can join two but never part one."""
     (hubs,), _ = pick_hubs(graph, min_neighbours=np.array([1]), max_mean_weight=np.ones(1), min_share=np.zeros(1))
     # One very common word can bar all the others, so the most frequent of those make up the number.
-    others = np.setdiff1d(np.arange(min(graph.n_vertices, MAX_HUBS), dtype=np.int32), hubs)
-    return np.concatenate([hubs, others])[:MAX_HUBS]
+    others = (np.bincount(hubs, minlength=graph.n_vertices)[:MAX_HUBS] == 0).nonzero()[0]
+    return np.concatenate([hubs, others], dtype=np.int32)[:MAX_HUBS]
 
 
 def hub_tree(words: ContentWords, sense: Ints, typical: list[list[int]], hubs: Collection[str]) -> list[Branch]:

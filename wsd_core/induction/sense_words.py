@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from wsd_core.arrays import Floats, Ints
-from wsd_core.induction.context_vectors import Bags, membership
-from wsd_core.induction.hub_groups import Partition
+from wsd_core.induction.context_vectors import Bags, one_hot
 from wsd_core.kernel import kernel
 from wsd_core.weights import Weights
 
-ROUNDS = 10
-TRUST = 2.0
+SMOOTHING = 0.5
+"""The count that every word has in every sense beforehand, where 1 is what an occurrence weighs on average."""
+TRUST = 1.8
 """A context's words are far from independent: n of them count as TRUST * sqrt(n)."""
 
 
@@ -34,60 +34,58 @@ class SenseWords(NamedTuple):
         return np.pad(self.evidence, ((0, 1), (0, 0)))[rows], (rows >= 0).astype(float)
 
 
+ONE_SENSE = SenseWords((), np.zeros((0, 1)), np.zeros(1))
+"""It needs no word to decide, so every context has its sense."""
+
+
 def learn_words(bags: Bags, labels: Ints) -> SenseWords:
-    """The model of senses that are already known."""
-    return _fitted(bags.recurring(), membership(labels, labels.max() + 1).T.toarray())
-
-
-def refine_senses(bags: Bags, partition: Partition) -> SenseWords:
-    """Let each context choose its sense anew, by what all the others say of its words.
-
-    A sense that dwindles is dropped. Refining stops before that would leave too few.
-    """
-    bags = bags.recurring()
-    matrix, labels = bags.matrix, partition.labels
-    shares = membership(labels, labels.max() + 1).T.toarray(order="C")
-    model = _fitted(bags, shares)
-    for _ in range(ROUNDS if shares.shape[1] > 1 else 0):
-        _reassign(matrix.indptr, matrix.indices, matrix.data / matrix.data.mean(), len(bags.lemmas), shares)
-        refined = _fitted(bags, shares)
-        top = weigh_senses(refined, bags).top()
-        lasting = np.bincount(top[top >= 0], minlength=shares.shape[1]) >= partition.fewest_members
-        if lasting.sum() < min(partition.fewest_groups, len(lasting)):
-            break
-        shares = np.ascontiguousarray(shares[:, lasting])
-        model = refined if lasting.all() else _fitted(bags, shares)
-    return model
+    """The model of senses that are already known. A negative label is none."""
+    if labels.max(initial=0) <= 0:
+        return ONE_SENSE
+    bags, shares = bags.recurring(), one_hot(labels)
+    one = bags.weight.mean() if len(bags.weight) else 1.0
+    counts = bags.by_lemma(shares) + SMOOTHING * one
+    evidence = np.log(counts / counts.sum(axis=0)) * TRUST / np.sqrt(one)
+    sizes = shares.sum(axis=0) + 1
+    return SenseWords(bags.lemmas, evidence - evidence.mean(axis=1, keepdims=True), np.log(sizes / sizes.sum()))
 
 
 def weigh_senses(model: SenseWords, bags: Bags) -> Weights:
     """Each context's probabilities. It abstains unless one of its words speaks for the likeliest sense."""
-    if not len(model.prior):
-        return Weights.from_labels(np.full(bags.matrix.shape[0], -1), 0)
+    if not model.lemmas and len(model.prior) == 1:
+        return Weights.from_labels(np.zeros(bags.n_contexts, np.int32), 1)
     evidence, is_known = model.evidence_for(bags.lemmas)
-    scores = bags.matrix @ evidence / np.sqrt(np.maximum(bags.matrix @ is_known, 1e-12))[:, None] + model.prior
+    scores = bags.by_context(evidence) / np.sqrt(bags.by_context(is_known[:, None]).clip(1e-12)) + model.prior
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    support = bags.matrix @ ((evidence >= 0) * is_known[:, None])
+    support = bags.by_context((evidence >= 0) * is_known[:, None])
     has_evidence = np.take_along_axis(support, scores.argmax(axis=1)[:, None], axis=1) > 0
     return Weights.from_dense(odds / odds.sum(axis=1, keepdims=True) * has_evidence)
 
 
-def _fitted(bags: Bags, shares: Floats) -> SenseWords:
-    """Add-one smoothing, where one is what an occurrence weighs on average."""
-    one = bags.matrix.data.mean() if bags.matrix.nnz else 1.0
-    counts = bags.matrix.T @ shares + one
-    evidence = np.log(counts / counts.sum(axis=0)) * TRUST / np.sqrt(one)
-    evidence -= evidence.sum(axis=1, keepdims=True) / max(shares.shape[1], 1)
-    sizes = shares.sum(axis=0) + 1
-    return SenseWords(bags.lemmas, evidence, np.log(sizes / sizes.sum()))
+def regroup(bags: Bags, labels: Ints, n_rounds: int, *, fewest: float) -> Ints:
+    """Let each context choose its group anew, by what all the others say of its words. Some must have a group.
+
+    The rounds end before a group would have under `fewest` members. If that is 0, empty groups are dropped.
+    """
+    shares, weight, has_words = one_hot(labels), bags.weight / bags.weight.mean(), np.diff(bags.offsets) > 0
+    for _ in range(n_rounds):
+        _reassign(bags.offsets, bags.lemma, weight, len(bags.lemmas), shares, SMOOTHING, TRUST)
+        top = shares.argmax(axis=1)
+        sizes = np.bincount(top[has_words], minlength=shares.shape[1])
+        if sizes.min() < fewest:
+            break
+        labels = np.where(has_words, (sizes > 0).cumsum()[top] - 1, -1)
+    return labels
 
 
 @kernel
-def _reassign(offsets: Ints, lemma: Ints, weight: Floats, n_lemmas: int, shares: Floats) -> None:
+def _reassign(
+    offsets: Ints, lemma: Ints, weight: Floats, n_lemmas: int, shares: Floats, smoothing: float, trust: float
+) -> None:
     """One pass of collapsed variational Bayes (CVB0), which updates `shares` in place."""
     n_contexts, n_senses = shares.shape
-    counts = np.ones((n_lemmas, n_senses))
-    totals, sizes, scores = np.full(n_senses, float(n_lemmas)), np.ones(n_senses), np.empty(n_senses)
+    counts = np.full((n_lemmas, n_senses), smoothing)
+    totals, sizes, scores = np.full(n_senses, smoothing * n_lemmas), np.ones(n_senses), np.empty(n_senses)
 
     def count(context: int, sign: int) -> None:
         for sense in range(n_senses):
@@ -109,7 +107,7 @@ def _reassign(offsets: Ints, lemma: Ints, weight: Floats, n_lemmas: int, shares:
             for entry in range(offsets[context], offsets[context + 1]):
                 length += weight[entry]
                 fit += weight[entry] * np.log(counts[lemma[entry], sense] / totals[sense])
-            scores[sense] = TRUST * fit / np.sqrt(length) + np.log(sizes[sense])
+            scores[sense] = trust * fit / np.sqrt(length) + np.log(sizes[sense])
             best = max(best, scores[sense])
         for sense in range(n_senses):
             scores[sense] = np.exp(scores[sense] - best)
