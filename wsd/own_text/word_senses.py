@@ -53,7 +53,7 @@ class WordSenses(NamedTuple):
         context = np.full(n_lines, -1)
         context[lines] = np.arange(len(lines))
         return self._replace(
-            bags=Bags(self.bags.lemmas, membership(lines, n_lines) @ self.bags.matrix),
+            bags=Bags.of(self.bags.lemmas, membership(lines, n_lines) @ self.bags.matrix),
             decisions=self.decisions.take(context),
             examples=[lines[rows].tolist() for rows in self.examples],
             marks=[self.marks[row] if row >= 0 else [] for row in context.tolist()],

@@ -6,6 +6,7 @@ that were left out of the counts, so it is more than luck. The constants were ch
 
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -32,12 +33,15 @@ LEAST_GAIN = 0.45
 """In nats per context, for an even split. One frequent collocation alone gains less."""
 PRIOR_COUNT, TRUST = 4.0, 2.25
 """For the gain: the count that pulls each word toward both sides alike, and what n words count as, over sqrt(n)."""
+CLEAR_CUT, CLEAR_DISCOUNT = 0.01, 0.75
+"""A split that leaves less doubt than this about the side of its contexts has its overlap so discounted."""
 RARE = 0.15
 """Refining would fill a sense with less than this share with the stray contexts of the others."""
 FINAL_ROUNDS = 12
 
 type Group = tuple[int, ...]
 """Some topics."""
+type Splitter = Callable[[tuple[Group, ...]], list[Split]]
 
 
 class Topics(NamedTuple):
@@ -72,7 +76,10 @@ def find_topics(bags: Bags, by_hub: Weights, words: ContentWords, tokens: Tokens
 def split_into_senses(
     topics: Topics, bags: Bags, by_hub: Weights, *, senses: Ints, detail: Floats, min_share: Floats
 ) -> tuple[list[Ints], Ints]:
-    """Each context's sense, or -1, for all the settings at once: most of them agree."""
+    """Each context's sense, or -1, for all the settings at once: most of them agree.
+
+    If the tests give another number than the `senses` asked for, hubs simply merge down to that number.
+    """
     one_sense, every_topic = np.zeros(bags.n_contexts, np.int64), tuple(range(topics.links.shape[1]))
     if bags.n_contexts < 2 * FEWEST_MEMBERS or (len(every_topic) < 2 and senses.max() < 2):
         return [one_sense], np.zeros(len(senses), np.int64)
@@ -81,35 +88,46 @@ def split_into_senses(
 
     @cache
     def label(groups: tuple[Group, ...], wanted: int, share: float) -> Ints:
-        if len(groups) < wanted:
-            return group_by_hubs(bags, by_hub, wanted, min_share=share, fewest=1)
+        if wanted and len(groups) != wanted:
+            return group_by_hubs(bags, by_hub, wanted, min_share=share, fewest=FEWEST_MEMBERS)
         if len(groups) == 1:
             return one_sense
-        labels = _label_contexts(topics, groups)
+        labels = _group_of_topic(topics, groups)[topics.labels]
         has_rare = np.bincount(labels + 1)[1:].min() < RARE * len(labels)
         return labels if has_rare else regroup(bags, labels, FINAL_ROUNDS, fewest=_floor(bags, share))
 
     found: dict[bytes, int] = {}
     index = []
     for wanted, max_overlap, share in zip(senses.tolist(), detail.tolist(), min_share.tolist(), strict=True):
-        groups = _split_up(every_topic, partial(candidates, min_share=share), max_overlap, wanted or MOST_SENSES)
+        splits_of = partial(candidates, min_share=share)
+        groups = _rejoin(_split_up(every_topic, splits_of, max_overlap), splits_of, max_overlap)
         index.append(found.setdefault(label(groups, wanted, share).tobytes(), len(found)))
     return [np.frombuffer(labels, np.int64) for labels in found], np.array(index)
 
 
-def _split_up(
-    whole: Group, candidates: Callable[[Group], list[Split]], max_overlap: float, most: int
-) -> tuple[Group, ...]:
+def _split_up(whole: Group, splits_of: Splitter, max_overlap: float) -> set[Group]:
     """Make the least overlapping split that passes both tests, again and again."""
     groups = {whole}
-    while len(groups) < most:
+    while True:
         least_z = FIRST_Z if len(groups) == 1 else LATER_Z
-        splits = [(split, group) for group in groups for split in candidates(group)]
+        splits = [(split, group) for group in groups for split in splits_of(tuple(zip(group)))]
         passing = [(split, group) for split, group in splits if split.overlap <= max_overlap and split.z >= least_z]
         if not passing:
-            break
+            return groups
         split, group = min(passing)
         groups = groups - {group} | set(split.sides)
+
+
+def _rejoin(groups: set[Group], splits_of: Splitter, max_overlap: float) -> tuple[Group, ...]:
+    """Join the groups that overlap most: a topic may have left its sense only in the company of a rare one."""
+    while len(groups) > 2:
+        overlap, one, other = max(
+            (min((split.overlap for split in splits_of(pair)), default=np.inf), *pair)
+            for pair in combinations(sorted(groups), 2)
+        )
+        if overlap <= max_overlap and len(groups) <= MOST_SENSES:
+            break
+        groups = groups - {one, other} | {tuple(sorted(one + other))}
     return tuple(sorted(groups))
 
 
@@ -117,18 +135,21 @@ def _floor(bags: Bags, min_share: float) -> float:
     return max(FEWEST_MEMBERS, min_share * bags.n_contexts)
 
 
-def _label_contexts(topics: Topics, groups: tuple[Group, ...]) -> Ints:
+def _group_of_topic(topics: Topics, groups: tuple[Group, ...]) -> Ints:
+    """-1 for a topic in none of them, and in a last cell for the contexts that have no topic."""
     group_of_topic = np.full(topics.links.shape[1] + 1, -1)
     for number, group in enumerate(groups):
         group_of_topic[list(group)] = number
-    return group_of_topic[topics.labels]
+    return group_of_topic
 
 
-def _candidate_splits(topics: Topics, bags: Bags, group: Group, *, min_share: float) -> list[Split]:
-    """Of all ways to part these topics in two: the least overlapping, and the broadest."""
-    own = np.array(group, dtype=np.int64)
-    sizes, links = np.bincount(topics.labels + 1)[own + 1], topics.links[:, own][:, :, own]
-    ways = _ways_to_part(len(own))
+def _candidate_splits(topics: Topics, bags: Bags, groups: tuple[Group, ...], *, min_share: float) -> list[Split]:
+    """Of all ways to put these groups on two sides: the least overlapping, and the broadest."""
+    if len(groups) < 2:
+        return []
+    members = one_hot(_group_of_topic(topics, groups))[:-1]
+    sizes, links = np.bincount(topics.labels + 1)[1:] @ members, members.T @ topics.links @ members
+    ways = _ways_to_part(len(groups))
     n_first = ways @ sizes
     allowed = np.minimum(n_first, sizes.sum() - n_first) >= _floor(bags, min_share)
     if not allowed.any():
@@ -152,24 +173,26 @@ def _candidate_splits(topics: Topics, bags: Bags, group: Group, *, min_share: fl
 
     splits = []
     for way in {overlap.argmin(), modularity.argmax()}:
-        if overlap[way] <= 1:
-            sides = tuple(tuple(own[ways[way] == side].tolist()) for side in (0, 1))
-            gains = _gains(bags, _label_contexts(topics, sides))
+        if overlap[way] * CLEAR_DISCOUNT <= 1:
+            sides = tuple(tuple(np.flatnonzero(members @ on).tolist()) for on in (ways[way], 1 - ways[way]))
+            gains, doubts = _predict_left_out(bags, _group_of_topic(topics, sides)[topics.labels])
             z = gains.sum() / np.sqrt(gains @ gains) if gains.mean() > LEAST_GAIN * balance[way] else 0
-            splits.append(Split(overlap[way], z, sides))
+            is_clear_cut = doubts.mean() < CLEAR_CUT * balance[way]
+            splits.append(Split(overlap[way] * (CLEAR_DISCOUNT if is_clear_cut else 1), z, sides))
     return splits
 
 
 @cache
-def _ways_to_part(n_topics: int) -> Floats:
-    """A row per way, with 1 for each topic on its first side."""
-    return (np.arange(1, 2**n_topics // 2)[:, None] >> np.arange(n_topics) & 1).astype(float)
+def _ways_to_part(n_groups: int) -> Floats:
+    """A row per way, with 1 for each group on its first side."""
+    return (np.arange(1, 2**n_groups // 2)[:, None] >> np.arange(n_groups) & 1).astype(float)
 
 
-def _gains(bags: Bags, side: Ints) -> Floats:
-    """Per context on side 0 or 1: how much better, in nats, the others predict its words as two senses than as one.
+def _predict_left_out(bags: Bags, side: Ints) -> tuple[Floats, Floats]:
+    """Per context on side 0 or 1, from the counts of all the others: its gain, and its chance of the other side.
 
-    Its own side is not given away: the prediction is a mixture of both.
+    The gain is how much better, in nats, two senses predict its words than one does. Its own side is not given away:
+    the prediction is a mixture of both.
     """
     context = bags.context
     inside = side[context] >= 0
@@ -184,4 +207,6 @@ def _gains(bags: Bags, side: Ints) -> Floats:
         return TRUST * np.bincount(context, weight * lift, len(side)) / np.sqrt(length.clip(0.1))
 
     prior = (np.bincount(side + 1)[1:][side] - 0.5) / (side >= 0).sum()
-    return np.logaddexp(np.log(prior) + fit(own, own_part), np.log1p(-prior) + fit(other, 1 - own_part))[side >= 0]
+    as_own, as_other = np.log(prior) + fit(own, own_part), np.log1p(-prior) + fit(other, 1 - own_part)
+    gains = np.logaddexp(as_own, as_other)
+    return gains[side >= 0], np.exp(as_other - gains)[side >= 0]

@@ -3,14 +3,16 @@
 from dataclasses import replace
 from functools import partial
 
-from wsd_core.induction.sense_words import SenseWords
+from wsd_core.induction.context_vectors import Bags
+from wsd_core.induction.sense_splits import Topics
+from wsd_core.induction.sense_words import SenseWords, learn_words, weigh_senses
 from wsd_core.mapping.ridge import sense_probabilities
 from wsd_core.stages import Model, Parameter, Stage, System
 from wsd_core.supervised.feature_groups import Space, place_contexts
 from wsd_core.supervised.few_shot import add_untagged_evidence, learn_from_few, learn_themes, likeliest_senses
 from wsd_core.systems import linear
 from wsd_core.systems.hyperlex import with_defaults
-from wsd_core.systems.senses import SENSES
+from wsd_core.systems.senses import TOPIC_STAGES
 
 EVIDENCE = {
     "themes": Parameter("themes", 1.0, "the weight of the word's broad themes", low=0),
@@ -22,15 +24,20 @@ TRUST = Parameter("trust", 0.03, "the weight of one of the system's own tags, in
 def _at_defaults(stage: Stage) -> Stage:
     """A stage of `senses`, without its parameters, whose names `linear` also uses."""
     values = {argument: parameter.default for argument, parameter in stage.parameters.items()}
-    name = "induced" if stage.name == "clusters" else stage.name
-    return replace(stage, name=name, function=partial(stage.function, **values), parameters={})
+    return replace(stage, function=partial(stage.function, **values), parameters={})
+
+
+def _learn_topics(bags: Bags, topics: Topics) -> SenseWords:
+    return learn_words(bags, topics.labels)
 
 
 FEW_SHOT = System(
     "few-shot",
     [
         *with_defaults(linear.FEATURE_STAGES, collocations=0.6, tags=0.3),
-        *(_at_defaults(stage) for stage in SENSES.stages if stage.name not in ("tokens", "answers")),
+        *map(_at_defaults, TOPIC_STAGES),
+        Stage("model", _learn_topics, ["bags", "topics"]),
+        Stage("induced", weigh_senses, ["model", "bags"]),
         Stage("theme_space", learn_themes, ["tokens"]),
         Stage("theme_vectors", place_contexts, ["theme_space", "tokens"]),
         Stage("joined", add_untagged_evidence, ["features", "theme_vectors", "induced"], EVIDENCE),

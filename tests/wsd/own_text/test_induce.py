@@ -248,7 +248,7 @@ def test_a_system_may_name_its_senses_by_words_of_its_own(texts):
         [
             Stage("sides", sides, ["contexts"]),
             Stage("clusters", lambda sides: Weights.from_labels(sides, 2), ["sides"]),
-            Stage("names", lambda sides: Bags(("hoist", "heron"), csr_array(np.eye(2)[sides])), ["sides"]),
+            Stage("names", lambda sides: Bags.of(("hoist", "heron"), csr_array(np.eye(2)[sides])), ["sides"]),
             Stage("answers", map_by_top_cluster, ["clusters", "training"]),
         ],
         display=Display(naming="names"),

@@ -35,6 +35,6 @@ def test_examples_are_whole_typical_and_different():
         "The crane was back on its nest before the first storm.": "nest storm",
     }
     lemmas = tuple(dict.fromkeys(" ".join(lines.values()).split()))
-    bags = Bags(lemmas, csr_array([[float(lemma in words) for lemma in lemmas] for words in lines.values()]))
+    bags = Bags.of(lemmas, csr_array([[float(lemma in words) for lemma in lemmas] for words in lines.values()]))
     (chosen,) = best_examples(list(lines), bags, Decisions(np.zeros(6, int), np.ones(6)), [[0, 1, 2]])
     assert chosen == [1, 4, 5]
