@@ -33,8 +33,8 @@ LEAST_GAIN = 0.45
 """In nats per context, for an even split. One frequent collocation alone gains less."""
 PRIOR_COUNT, TRUST = 4.0, 2.25
 """For the gain: the count that pulls each word toward both sides alike, and what n words count as, over sqrt(n)."""
-CLEAR_CUT, CLEAR_DISCOUNT = 0.01, 0.75
-"""A split that leaves less doubt than this about the side of its contexts has its overlap so discounted."""
+CLEAR_CUT, CLEAR_DISCOUNT = 5.0, 0.75
+"""Sides that lie so many standard deviations apart have hardly a context between them, and may overlap more."""
 RARE = 0.15
 """Refining would fill a sense with less than this share with the stray contexts of the others."""
 FINAL_ROUNDS = 12
@@ -53,6 +53,8 @@ class Topics(NamedTuple):
 
 class Split(NamedTuple):
     overlap: float
+    least_detail: float
+    """The overlap, discounted if the split is clear-cut."""
     z: float
     """The mean gain in standard errors, or 0 if it is too small to matter."""
     sides: tuple[Group, ...]
@@ -111,7 +113,9 @@ def _split_up(whole: Group, splits_of: Splitter, max_overlap: float) -> set[Grou
     while True:
         least_z = FIRST_Z if len(groups) == 1 else LATER_Z
         splits = [(split, group) for group in groups for split in splits_of(tuple(zip(group)))]
-        passing = [(split, group) for split, group in splits if split.overlap <= max_overlap and split.z >= least_z]
+        passing = [
+            (split, group) for split, group in splits if split.least_detail <= max_overlap and split.z >= least_z
+        ]
         if not passing:
             return groups
         split, group = min(passing)
@@ -122,7 +126,7 @@ def _rejoin(groups: set[Group], splits_of: Splitter, max_overlap: float) -> tupl
     """Join the groups that overlap most: a topic may have left its sense only in the company of a rare one."""
     while len(groups) > 2:
         overlap, one, other = max(
-            (min((split.overlap for split in splits_of(pair)), default=np.inf), *pair)
+            (min((split.least_detail for split in splits_of(pair)), default=np.inf), *pair)
             for pair in combinations(sorted(groups), 2)
         )
         if overlap <= max_overlap and len(groups) <= MOST_SENSES:
@@ -175,10 +179,11 @@ def _candidate_splits(topics: Topics, bags: Bags, groups: tuple[Group, ...], *, 
     for way in {overlap.argmin(), modularity.argmax()}:
         if overlap[way] * CLEAR_DISCOUNT <= 1:
             sides = tuple(tuple(np.flatnonzero(members @ on).tolist()) for on in (ways[way], 1 - ways[way]))
-            gains, doubts = _predict_left_out(bags, _group_of_topic(topics, sides)[topics.labels])
+            gains, separation = _predict_left_out(bags, _group_of_topic(topics, sides)[topics.labels])
             z = gains.sum() / np.sqrt(gains @ gains) if gains.mean() > LEAST_GAIN * balance[way] else 0
-            is_clear_cut = doubts.mean() < CLEAR_CUT * balance[way]
-            splits.append(Split(overlap[way] * (CLEAR_DISCOUNT if is_clear_cut else 1), z, sides))
+            splits.append(
+                Split(overlap[way], overlap[way] * (CLEAR_DISCOUNT if separation > CLEAR_CUT else 1), z, sides)
+            )
     return splits
 
 
@@ -188,8 +193,8 @@ def _ways_to_part(n_groups: int) -> Floats:
     return (np.arange(1, 2**n_groups // 2)[:, None] >> np.arange(n_groups) & 1).astype(float)
 
 
-def _predict_left_out(bags: Bags, side: Ints) -> tuple[Floats, Floats]:
-    """Per context on side 0 or 1, from the counts of all the others: its gain, and its chance of the other side.
+def _predict_left_out(bags: Bags, side: Ints) -> tuple[Floats, float]:
+    """Judge each context on side 0 or 1 by all the others: its gain; and how far apart the sides' log-odds lie.
 
     The gain is how much better, in nats, two senses predict its words than one does. Its own side is not given away:
     the prediction is a mixture of both.
@@ -208,5 +213,6 @@ def _predict_left_out(bags: Bags, side: Ints) -> tuple[Floats, Floats]:
 
     prior = (np.bincount(side + 1)[1:][side] - 0.5) / (side >= 0).sum()
     as_own, as_other = np.log(prior) + fit(own, own_part), np.log1p(-prior) + fit(other, 1 - own_part)
-    gains = np.logaddexp(as_own, as_other)
-    return gains[side >= 0], np.exp(as_other - gains)[side >= 0]
+    odds = [(as_own - as_other)[side == number] for number in (0, 1)]
+    separation = (odds[0].mean() + odds[1].mean()) / np.sqrt((odds[0].var() + odds[1].var()) / 2 + 1e-9)
+    return np.logaddexp(as_own, as_other)[side >= 0], separation

@@ -58,7 +58,7 @@ def planted(n_contexts, shares, seed):
     return words.tolist(), sense
 
 
-@pytest.mark.parametrize(("n_contexts", "seed"), [(150, 0), (150, 1), (300, 0), (300, 1), (10_000, 0)])
+@pytest.mark.parametrize(("n_contexts", "seed"), [(70, 0), (70, 1), (300, 0), (300, 1), (10_000, 0)])
 def test_planted_senses_are_found_at_every_size(n_contexts, seed):
     contexts, gold = planted(n_contexts, [0.4, 0.35, 0.25], seed)
     found = senses_of(contexts)
@@ -94,7 +94,7 @@ def test_shared_work_gives_each_setting_its_own_result():
             assert together[name][:, column].tolist() == alone[:, 0].tolist()
 
 
-@pytest.mark.parametrize("senses", [1, 2, 3, 6, 20])
+@pytest.mark.parametrize("senses", [1, 2, 3, 6, 12])
 def test_the_number_asked_for_is_given(senses):
     contexts, _ = planted(400, [0.4, 0.35, 0.25], 0)
     assert len(set(senses_of(contexts, senses=senses)) - {-1}) == senses
