@@ -172,8 +172,8 @@ def system_for(taggers: Sequence[Tagger], named: SystemSource | None) -> System 
         if system.name != learnt.system:
             raise WsdError(f"This model was made with {learnt.system}, not {system.name}. Leave out --system.")
         return system if can_answer else None
-    if learnt.is_built_in and can_answer:
-        return built_in_system(learnt.system)
+    if learnt.is_built_in:
+        return built_in_system(learnt.system) if can_answer else None
     hint = " Name it with --system to use the system itself." if can_answer else ""
     log.warning("Tagging with a stand-in for the system %s, which learnt the same senses.%s", learnt.system, hint)
     return None

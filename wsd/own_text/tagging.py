@@ -14,7 +14,7 @@ from wsd.own_text.folder import OCCURRENCES, TOP_FILES, WORD_FILES, model_folder
 from wsd.own_text.induction import Sources, as_paths, check_texts
 from wsd.own_text.taggers import Tagger, answer, system_for
 from wsd_core.arrays import Flags
-from wsd_core.corpus.datasets.load import read_instances
+from wsd_core.corpus.datasets.load import load_corpus, read_instances
 from wsd_core.corpus.model import Instance
 from wsd_core.corpus.tables import check_table_name
 from wsd_core.errors import WsdError
@@ -34,7 +34,7 @@ def tag(
     model: str | Path,
     sources: Sources,
     *,
-    examples: str | Path | None = None,
+    examples: str | Path | pd.DataFrame | None = None,
     out: str | Path | None = None,
     force: bool = False,
     system: SystemSource | None = None,
@@ -46,8 +46,8 @@ def tag(
     Args:
         model: A folder that `induce` or `train` wrote, or one word's subfolder.
         sources: Files, folders, or `-` for standard input.
-        examples: A file of tagged lines to learn from, such as the page's export. They may rename, add, split and
-            merge senses, and move lines. The model's own answer is then in `induced_sense`.
+        examples: Tagged lines to learn from: a DataFrame, or a file such as the page's export. They may rename, add,
+            split and merge senses, and move lines. The model's own answer is then in `induced_sense`.
         out: A .csv, .tsv, .jsonl or .parquet file to write the table to.
         force: Replace `out` although it has other content. An input is never replaced.
         system: Your own system, if it made the model. A model file never causes an import.
@@ -64,8 +64,11 @@ def tag(
     ['bird']
     """
     paths, folders = as_paths(sources), model_folders(Path(model))
-    inputs = [*paths, *as_paths(examples or ()), *(Path(model, name) for name in TOP_FILES)]
-    inputs += [folder / name for folder in folders for name in WORD_FILES]
+    inputs = [
+        *paths,
+        *as_paths(examples if isinstance(examples, str | Path) else ()),
+    ]
+    inputs += [Path(model, name) for name in TOP_FILES] + [folder / name for folder in folders for name in WORD_FILES]
     if out is not None:
         check_table_name(Path(out))
         check_not_input(Path(out), inputs)
@@ -75,11 +78,15 @@ def tag(
     forms = {tagger.word: tagger.forms for tagger in taggers if tagger.forms}
     taught: list[list[Instance]] = [[] for _ in words]
     if examples is not None:
-        marked = _read_examples(Path(examples), words, encoding, text_column)
+        marked = _read_examples(examples, words, encoding, text_column)
         matched = search_sources([marked], words, language, forms=forms, analyser=analyser, literal=literal)
         taught = [[one.instance for one in matched.occurrences[word]] for word in words]
         if not any(taught):
-            raise WsdError(f"{examples}: holds no tagged example of {', '.join(words)}. Check its `word` column.")
+            raise WsdError(f"{marked.source}: has no tagged example of {', '.join(words)}. Check its `word` column.")
+        if unmarked := [one for own in taught for one in own if one.text and one.head is None]:
+            log.warning(
+                "Examples without their word count for less: %d, such as %r.", len(unmarked), unmarked[0].text[:60]
+            )
     found = find_occurrences(
         paths,
         words,
@@ -103,7 +110,7 @@ def tag(
             new = Lines(own, induced)
             names, decisions = learn_and_answer(tagger, Lines(given, of_given), _own_text(folder, tagger) or new, new)
         elif examples is not None and own:
-            log.warning("%s: %s has no example of it, so the model's senses stay.", tagger.word, examples)
+            log.warning("%s has no example, so the model's senses stay.", tagger.word)
         rows = np.where(is_name, -1, np.arange(len(own)))
         aside = np.where(is_name, sense_tables.NAME, "")
         parts.append(sense_tables.with_senses(table[table["word"] == tagger.word], names, decisions.take(rows), aside))
@@ -117,13 +124,23 @@ def tag(
     return table
 
 
-def _read_examples(path: Path, words: list[str], encoding: str | None, text_column: str) -> Marked:
+def _read_examples(
+    source: str | Path | pd.DataFrame, words: list[str], encoding: str | None, text_column: str
+) -> Marked:
     only_word = words[0] if len(words) == 1 else None
-    instances = read_instances(path, encoding=encoding, text_column=text_column, word=only_word)
+    instances: Sequence[Instance] | None
+    if isinstance(source, pd.DataFrame):
+        table = source.rename(columns={text_column: "text"})
+        name, instances = "DataFrame", load_corpus(table if "word" in table else table.assign(word=only_word)).instances
+    else:
+        name, instances = (
+            str(source),
+            read_instances(source, encoding=encoding, text_column=text_column, word=only_word),
+        )
     tagged = [instance for instance in instances or () if instance.senses]
     if not tagged:
-        raise WsdError(f"{path}: holds no tagged example. Give a table with the columns `text` and `sense`.")
-    return Marked(str(path), tagged)
+        raise WsdError(f"{name}: has no tagged example. Give a table with the columns `text` and `sense`.")
+    return Marked(name, tagged)
 
 
 def _names_set_apart(tagger: Tagger, instances: Sequence[Instance], examples: Sequence[Instance]) -> Flags:

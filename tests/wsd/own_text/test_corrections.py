@@ -99,10 +99,10 @@ def test_moved_lines_take_their_like_along(pitch, model, tagged):
     assert changed.sum() <= 8
 
 
-def test_typical_lines_rename_their_sense(pitch, texts, tagged, tmp_path):
+def test_typical_lines_rename_their_sense(texts, tmp_path):
     induced = induce(texts / "pitch.txt", "pitch", tmp_path / "model", senses=4)
     name, best = induced.senses.loc[0, ["sense", "examples"]]
-    found = tagged(tmp_path / "model", pd.DataFrame({"text": best, "sense": "mine"}))
+    found = tag(tmp_path / "model", texts / "pitch.txt", examples=pd.DataFrame({"text": best, "sense": "mine"}))
     has_sense = induced.occurrences.sense.notna()
     assert found.sense[has_sense].equals(induced.occurrences.sense[has_sense].replace(name, "mine"))
 
