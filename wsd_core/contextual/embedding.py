@@ -5,13 +5,13 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
 
 from wsd_core.arrays import Array, Flags, Floats, Ints, scale_to_unit_rows
 from wsd_core.contextual.source import Source, find_source
 from wsd_core.contextual.windows import cached_per_window, target_windows
 from wsd_core.corpus.contexts import Contexts
 from wsd_core.errors import WsdError
+from wsd_core.mapping.ridge import Joined
 
 if TYPE_CHECKING:
     from wsd_core.contextual.encoder import Encoder
@@ -116,8 +116,8 @@ def learn_scaling(embedded: Embedded) -> Scaling:
     return Scaling(embedded.encoder, vectors.mean(axis=0), float(np.sqrt(vectors.var(axis=0).sum())) or 1.0)
 
 
-def join_features(embedded: Embedded, scaling: Scaling, lexical_features: csr_array, *, lexical: float) -> csr_array:
+def join_features(embedded: Embedded, scaling: Scaling, lexical_features: Joined, *, lexical: float) -> Joined:
     """The scaled vectors, beside features whose inner products count `lexical` times."""
     check_same_model(scaling.encoder, embedded.encoder)
     vectors = (directions(embedded.vectors) - scaling.centre) / scaling.spread * embedded.found[:, None]
-    return hstack([csr_array(vectors), lexical_features.matrix * np.sqrt(lexical)], format="csr")
+    return Joined((vectors, 1), (lexical_features, lexical))

@@ -91,10 +91,8 @@ def predict_substitutes(
         return np.rec.fromarrays(loaded().best_words(mixed[:, 0] + target_weight * mixed[:, 1], KEPT), "i4,f4")
 
     windows = [one for contexts in words for one in target_windows(contexts, window)]
-    states = sum(
-        cached_per_window("states", (*run, pattern), windows, partial(compute_states, pattern)) / len(parsed)
-        for pattern in parsed
-    )
+    passes = [cached_per_window("states", (*run, one), windows, partial(compute_states, one)) for one in parsed]
+    states = np.mean(passes, axis=0)
     state_of = dict(zip(windows, states, strict=True))
     best = cached_per_window("substitutes", (*run, parsed, target_weight, KEPT), windows, compute_words)
     vocabulary = cached_arrays("vocabulary", digest(run[:3]), lambda: {"words": np.array([*loaded().words.values()])})
