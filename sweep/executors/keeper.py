@@ -98,6 +98,12 @@ def _check_reachable(address: str) -> None:
         raise WsdError(f"The Ray address is {address}, but it must be HOST:PORT, ray://HOST:PORT or auto.")
 
 
+def _pass_on(events: SimpleQueue[Event], connection: Connection) -> None:
+    with suppress(OSError):
+        while True:
+            connection.send(events.get())
+
+
 def _serve(connection: Connection) -> NoReturn:
     import ray
 
@@ -105,7 +111,7 @@ def _serve(connection: Connection) -> NoReturn:
 
     # By a thread of its own, so that neither side waits to write while the other does.
     events = SimpleQueue["Event"]()
-    threading.Thread(target=lambda: list(map(connection.send, iter(events.get, None))), daemon=True).start()
+    threading.Thread(target=_pass_on, args=[events, connection], daemon=True).start()
     address, *needs = connection.recv()
     try:
         if address:

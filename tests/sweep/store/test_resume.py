@@ -10,19 +10,20 @@ from pathlib import Path
 
 import pytest
 
+import wsd
 from sweep.store.folder import open_run
 
 SYSTEM = """
 import time
 
-def slow(contexts, k=2, shift=0):
+def slow(contexts, k=2, shift=0, seed=0):
     with open("calls.log", "a") as log:
         log.write(".")
-    time.sleep(0.02)
-    return [(len(context.text) + shift) // 7 % k for context in contexts]
+    time.sleep(0.005)
+    return [(len(context.text) + shift + seed) // 7 % k for context in contexts]
 """
-HEAD = 'system = "slow:slow"\ntune = "sample-tune"\ntest = "sample-test"\n'
-SPACE = "k = {low = 2, high = 9}\nshift = {low = 0, high = 6}"
+HEAD = 'system = "slow:slow"\ntune = "nine.jsonl"\ntest = ["sample-test", "nine.jsonl"]\nseeds = [0, 1]\n'
+SPACE = "k = {low = 2, high = 7}\nshift = {low = 0, high = 4, when = {k = [2, 3, 4]}}"
 COMMAND = [sys.executable, "-m", "wsd", "sweep", "slow.toml", "--out", "cut"]
 
 
@@ -31,6 +32,8 @@ def calls():
 
 
 def write_experiment(space):
+    table = wsd.corpus_frame("sample-tune")
+    wsd.export_corpus(table.assign(word=table.word + (table.index % 3).astype(str)), "nine.jsonl")
     Path("slow.py").write_text(SYSTEM)
     Path("slow.toml").write_text(f"{HEAD}{space}\n{SPACE}")
 
@@ -46,19 +49,19 @@ def interrupt(number, after_calls, workers):
     assert not Path("cut/run.json").exists()
 
 
-@pytest.mark.parametrize("space", ["[grid]", "trials = 90\n[search]"], ids=["grid", "search"])
+@pytest.mark.parametrize("space", ["[grid]", "race = true\ntrials = 40\n[search]"], ids=["grid", "raced search"])
 def test_after_signals(wsd_command, assert_same_tables, space):
     write_experiment(space)
     wsd_command("sweep", "slow.toml", "--out", "whole", "--workers", 0)
     draw = random.Random(0)
-    interrupt(signal.SIGKILL, draw.randint(60, 70), workers=0)
+    interrupt(signal.SIGKILL, draw.randint(100, 110), workers=0)
     for number, workers in [
         (signal.SIGKILL, 2),
         (signal.SIGINT, 0),
         (signal.SIGTERM, 0),
         (signal.SIGKILL, 0),
     ]:
-        interrupt(number, draw.randint(1, 8), workers)
+        interrupt(number, draw.randint(5, 12), workers)
     wsd_command("sweep", "slow.toml", "--out", "cut", "--workers", 0)
     assert_same_tables("cut", "whole")
     assert open_run("cut").info["computed"] <= open_run("whole").info["computed"] - 30
