@@ -13,18 +13,18 @@ def plotted(page, plot, trace=0):
 
 
 @pytest.fixture
-def page(browser_page, url):
+def page(browser_page):
     browser_page.set_default_timeout(PATIENCE)
-    browser_page.goto(url)
     return browser_page
 
 
-def test_the_plots_draw_and_the_finalists_are_shown(page, runs):
+def test_the_plots_draw_and_the_finalists_are_shown(page, url, runs):
     def wait_for(selector, count):
         page.locator(selector).nth(count - 1).wait_for(state="attached")
 
     run = runs["grid"]
     tuned = run.selection.query("role == 'tuned'").iloc[0]
+    page.goto(url)
     page.get_by_text("grid", exact=True).click()
     wait_for("#plot-history .point", len(run.trials))
     wait_for("#graph-hyperparameter-importances .bars .point", len(run.info["varied"]))
@@ -47,11 +47,11 @@ def clusters(contexts, a=0, b=0, c=0):
 
 
 @pytest.mark.parametrize(("objective", "best"), [("v_measure", "max"), ("entropy,coverage", "min")])
-def test_plots_show_the_best_trial_at_each_point(page, results, objective, best):
+def test_plots_show_the_best_trial_at_each_point(page, url, results, objective, best):
     grid = {"a": [0, 1, 2], "b": [0, 1], "c": [0, 1, 2]}
     experiment = {"system": clusters, "tune": "sample-tune", "objective": objective, "grid": grid}
     trials = sweep(experiment, out=results / "own", workers=0).trials.dropna(subset="score")
-    page.reload()
+    page.goto(url)
     page.get_by_text("own", exact=True).click()
     if "pareto" in trials:
         assert plotted(page, "graph-pareto-front", 3)["marker"]["color"] == trials.trial[trials.pareto].tolist()
@@ -70,7 +70,8 @@ def test_plots_show_the_best_trial_at_each_point(page, results, objective, best)
     assert rank["marker"]["color"] == sorted(rank["marker"]["color"], reverse=best == "min")
 
 
-def test_rename_and_delete_say_why_not(page, results, problems):
+def test_rename_and_delete_say_why_not(page, url, problems):
+    page.goto(url)
     page.get_by_label("rename study").first.click()
     page.get_by_role("dialog").get_by_role("textbox").fill("better")
     page.get_by_role("dialog").get_by_role("button", name=re.compile("rename", re.IGNORECASE)).click()
