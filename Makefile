@@ -26,7 +26,7 @@ leaderboard: graphs
 
 test:
 	@$(INSTALL) dev graphs
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint:
 	@$(INSTALL) dev

@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -141,3 +142,14 @@ def test_a_system_that_cannot_be_loaded_has_its_own_cause_named(text, name, mess
     Path(f"{name.partition(':')[0].replace('/', '_')}.py").write_text(text)
     with pytest.raises(WsdError, match=message):
         evaluate("sample-tune", name)
+
+
+def test_a_silent_task_is_named_where_there_is_no_timeout(monkeypatch, caplog):
+    def waits(contexts, k=7):
+        while "No result for" not in caplog.text:
+            time.sleep(0.01)
+        return [0] * len(contexts)
+
+    monkeypatch.setattr("sweep.engine.scheduler.PATIENCE_SECONDS", 0.01)
+    evaluate("sample-tune", waits)
+    assert "crane.n and {'k': 7, 'pos': 'n'}. If it hangs, set timeout" in caplog.text
