@@ -73,7 +73,8 @@ def _corrected(
         return names, new.induced._replace(sense=np.array([*map(names.index, defaults), -1])[new.induced.sense])
     most_of_a_name = max(Counter(one.senses[0] for one in examples.instances).values())
     prototypes, untagged = _prototypes(untagged, of_untagged, defaults, max(FEWEST_PROTOTYPES, most_of_a_name))
-    learnt, probabilities = _learn_and_weigh(tagger, examples.then(prototypes), untagged, new)
+    # What users add or move is seldom the common case, so no sense is favoured for its size.
+    learnt, probabilities = _learn_and_weigh(tagger, examples.then(prototypes), untagged, new, prior=0)
     names = list(dict.fromkeys([*learnt, *defaults]))
     probabilities = np.pad(probabilities, ((0, 0), (0, len(names) - len(learnt))))
     allowed = _allowed(names, defaults, examples)[new.induced.sense]
@@ -159,12 +160,14 @@ def _allowed(names: list[str], defaults: Sequence[str], examples: Lines) -> Flag
     return allowed
 
 
-def _learn_and_weigh(tagger: Tagger, examples: Lines, untagged: Lines, new: Lines) -> tuple[list[str], Floats]:
+def _learn_and_weigh(
+    tagger: Tagger, examples: Lines, untagged: Lines, new: Lines, **changes: float
+) -> tuple[list[str], Floats]:
     """The system `few-shot`, with the saved model's senses in place of those that it would induce itself."""
     tagged = [one._replace(split="train") for one in examples.instances]
     word = tagger.analysis.word(tagger.word, [*tagged, *as_split(untagged.instances, "base")])
     given = {"induced": _weights(examples.then(untagged).induced, word, len(tagger.names))}
-    setting, wanted = FEW_SHOT.setting({}), [stage for stage in learnt_stages(FEW_SHOT) if stage != "model"]
+    setting, wanted = FEW_SHOT.setting(changes), [stage for stage in learnt_stages(FEW_SHOT) if stage != "model"]
     (outputs,) = run_setting(FEW_SHOT, [word], setting, wanted, given)
     asked = tagger.analysis.as_given(tagger.word, new.instances)
     induced = _weights(new.induced, asked, len(tagger.names))

@@ -58,10 +58,10 @@ def sense_names(substitutes: list[list[str]], typical: list[list[str]], nouns: C
 
 def best_examples(texts: Sequence[str], bags: Bags, decisions: Decisions, typical: list[list[int]]) -> list[list[int]]:
     """Per sense, confident contexts with typical words near the target, that read well and are unlike each other."""
-    examples = []
+    examples, matrix = [], bags.matrix
     for sense, words in enumerate(typical):
         members = np.flatnonzero(decisions.sense == sense)
-        own = bags.matrix[members]
+        own = matrix[members]
         held, holds = own[:, words].toarray(), own.sign()
         worth = 1 / np.sqrt(np.arange(1, len(words) + 1))
         merit = (decisions.confidence[members] + 1e-9) * [_readability(texts[row]) for row in members.tolist()]
@@ -97,7 +97,7 @@ def deciding_words(bags: Bags, evidence: Floats, sense: Ints) -> csr_array:
     cells = bags.matrix.tocoo()
     strength = cells.data * evidence[cells.col, sense[cells.row]] * (sense[cells.row] >= 0)
     order = np.lexsort((-strength, cells.row))
-    strength, row, first = strength[order], cells.row[order], bags.matrix.indptr[cells.row[order]]
+    strength, row, first = strength[order], cells.row[order], bags.offsets[cells.row[order]]
     kept = (np.arange(len(row)) - first < N_DECIDING) & (strength > 0) & (strength >= FAINT * strength[first])
     return csr_array((strength[kept], (row[kept], cells.col[order][kept])), cells.shape)
 

@@ -11,6 +11,8 @@ from wsd_core.text.tokens import Tokens
 from wsd_core.weights import Weights
 
 THEMES, THEME_DECAY = 20, 0.4
+UNDIVIDED = 0.3
+"""What themes and topics still count for in a word that they do not divide into senses."""
 SURE_SHARE = 0.7
 """The part of each sense's untagged contexts, the surest, that is learnt from."""
 MOST_CONTEXTS = 1500
@@ -26,18 +28,23 @@ def learn_themes(tokens: Tokens) -> Space:
 
 
 def add_untagged_evidence(
-    features: Joined, theme_vectors: Floats, senses: Weights, *, themes: float, induced: float
+    features: Joined, theme_vectors: Floats, topics: Weights, senses: Weights, *, themes: float, induced: float
 ) -> Joined:
-    """Beside a context's features: its place among the themes, and its shares of the induced senses."""
-    weights = senses.to_dense().clip(0)
-    shares = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-12)
-    return Joined((features, 1), (theme_vectors, themes), (shares, induced))
+    """Beside a context's features: its place among the themes, and its shares of the induced topics and senses."""
+    relevance = 1 if senses.n_labels > 1 else UNDIVIDED
+    return Joined(
+        (features, 1),
+        (theme_vectors, themes * relevance),
+        (topics.to_dense(), induced / 2 * relevance),
+        (senses.to_dense(), induced),
+    )
 
 
-def learn_from_few(features: Joined, training: Training, *, penalty: float, trust: float) -> Ridge:
+def learn_from_few(features: Joined, training: Training, *, penalty: float, trust: float, prior: float) -> Ridge:
     """Learn from the examples, tag the other contexts, and learn again from both.
 
     The system's own tags count `trust` times an example each, so that they add words but overrule no example.
+    A few examples of each sense do not show which is common, so the first tags are also used to estimate that.
     """
     penalties = np.array([penalty])
     (ridge,), _ = learn_ridges(features, training, penalty=penalties)
@@ -45,6 +52,7 @@ def learn_from_few(features: Joined, training: Training, *, penalty: float, trus
     if len(training.senses) < 2 or not len(untagged) or not trust:
         return ridge
     scores = ridge.scores(features)[untagged]
+    scores += prior * np.log1p(np.bincount(scores.argmax(axis=1), minlength=len(training.senses)))
     best, margin = scores.argmax(axis=1), np.diff(np.sort(scores)[:, -2:]).ravel()
     sure = np.zeros(len(best), np.bool_)
     for sense in np.unique(best):

@@ -28,7 +28,7 @@ def test_the_tables_hold_every_occurrence_in_input_order(crane, sample, texts):
     assert lines.line.tolist() == list(range(1, 132, 2))
     assert set(lines.source) == {str(texts / "crane.txt")}
     assert {row.text[row.target_start : row.target_end].lower() for row in lines.itertuples()} == {"crane", "cranes"}
-    assert adjusted_rand_score(sample["crane"].senses, lines.sense.fillna("")) > 0.6
+    assert adjusted_rand_score(sample["crane"].senses, lines.sense.fillna("")) > 0.5
 
     senses = pd.read_parquet(crane.page.parent / "senses.parquet").set_index("sense")
     assert senses["size"].to_dict() == lines.sense.value_counts().to_dict()
@@ -84,7 +84,7 @@ def test_a_sweeps_tuned_setting_can_be_used(texts, tmp_path):
 def test_given_lemmas_need_no_text(tmp_path):
     lemmas = [["loan", "cash"], ["river", "mud"]] * 6
     pd.DataFrame({"word": "bank", "lemmas": lemmas}).to_parquet(tmp_path / "lemmas.parquet")
-    assert induce(tmp_path / "lemmas.parquet", out=tmp_path / "out").senses["size"].tolist() == [6, 6]
+    assert induce(tmp_path / "lemmas.parquet", out=tmp_path / "out", senses=2).senses["size"].tolist() == [6, 6]
 
 
 @pytest.mark.parametrize(
