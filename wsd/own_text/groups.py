@@ -26,7 +26,7 @@ def compare_groups(occurrences: pd.DataFrame, by: str, *, seed: int = 0) -> Grou
 
     Args:
         occurrences: A table with the columns `word` and `sense`, as `induce` and `tag` give.
-        by: The column whose values are the groups. Rows without a sense or a group are left out.
+        by: The column whose values are the groups. Rows with no sense or group, or `set_aside`, are left out.
         seed: The seed of the permutations.
 
     Returns:
@@ -42,6 +42,8 @@ def compare_groups(occurrences: pd.DataFrame, by: str, *, seed: int = 0) -> Grou
         if name not in occurrences:
             raise WsdError(f"The occurrences have no column {name}. {alternatives(name, occurrences.columns)}")
     lines = pd.DataFrame({"word": occurrences["word"], "group": occurrences[by], "sense": occurrences["sense"]})
+    if "set_aside" in occurrences:
+        lines["sense"] = lines["sense"].where(occurrences["set_aside"].isna())
     parts, changes = [], dict.fromkeys(lines["word"], (np.nan, np.nan))
     for word, rows in lines.dropna().groupby("word", sort=False):
         table = rows.groupby(["group", "sense"], observed=True).size().unstack(fill_value=0)

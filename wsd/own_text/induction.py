@@ -18,7 +18,7 @@ from wsd.own_text import pages, sense_tables
 from wsd.own_text.folder import INDUCTION, OCCURRENCES, WORD_FILES, subfolders
 from wsd.own_text.groups import compare_groups
 from wsd.own_text.sense_tables import NAME, REPEAT, save_table
-from wsd.own_text.taggers import Analysis
+from wsd.own_text.taggers import Analysis, answer
 from wsd.own_text.word_senses import WordSenses, find_senses
 from wsd_core.arrays import Array
 from wsd_core.corpus.model import Instance
@@ -131,12 +131,16 @@ def induce(
         raise WsdError(" ".join(f"{word} {why}" for word, why in skipped.items()) or "The files hold no occurrence.")
     induced = find_senses(used, analysis, inducer, values, senses, seed)
 
+    taggers = [one.tagger._replace(seed=seed) for one in induced.values()]
+    repeated = [list(compress(texts[word], aside[word] == REPEAT)) for word in induced]
+    answered = answer(taggers, inducer if all(tagger.learnt.outputs for tagger in taggers) else None, repeated)
     lines, summaries = {}, []
-    for word, one in induced.items():
+    for (word, one), of_repeats in zip(induced.items(), answered, strict=True):
         if senses and len(one.names) < senses:
             log.warning("%s: the text supports only %d of the %d senses asked for.", word, len(one.names), senses)
         summaries.append(sense_tables.senses_table(one, used[word]))
         decisions = one.decisions.take(np.where(aside[word] == "", np.cumsum(aside[word] == "") - 1, -1))
+        decisions.sense[aside[word] == REPEAT], decisions.confidence[aside[word] == REPEAT] = of_repeats
         lines[word] = sense_tables.with_senses(table[table["word"] == word], one.names, decisions, aside[word])
         tagger = one.tagger._replace(forms=(forms or {}).get(word), has_names=NAME in aside[word], seed=seed)
         induced[word] = one._replace(tagger=tagger)
@@ -199,9 +203,9 @@ def _set_aside(instances: Sequence[Instance], language: str, n_lines: int) -> Ar
     if instances:
         # A passage that is repeated often must not decide whether the word is mostly a name.
         is_repeat = repeats(instances) & [bool(one.text) for one in instances]
+        reasons[is_repeat] = REPEAT
         if has_names(list(compress(instances, ~is_repeat)), language):
             reasons[name_uses(instances, language)] = NAME
-        reasons[is_repeat] = REPEAT
     return reasons
 
 

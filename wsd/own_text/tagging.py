@@ -157,9 +157,10 @@ def _own_text(folder: Path, tagger: Tagger) -> Lines | None:
     if not path.exists():
         return None
     try:
-        table = pd.read_parquet(path, columns=columns).dropna()
+        table = pd.read_parquet(path)
     except (OSError, ValueError) as error:
         raise WsdError(f"{path}: is damaged ({error}). Remove it, or run wsd induce again.") from error
+    table = (table[table["set_aside"].isna()] if "set_aside" in table else table)[columns].dropna()
     table = table.sample(min(len(table), MOST_UNTAGGED), random_state=0)
     instances = [
         Instance(str(row), tagger.word, text, "base", head=(int(start), int(end)))

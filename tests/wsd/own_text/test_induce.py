@@ -13,6 +13,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from sweep.run import sweep
 from wsd.own_text.folder import subfolders
+from wsd.own_text.groups import compare_groups
 from wsd.own_text.induction import induce
 from wsd.own_text.tagging import tag
 from wsd_core.errors import WsdError
@@ -216,7 +217,7 @@ def test_a_run_brings_its_language_and_stop_words(texts, tmp_path):
 
 
 def test_repeats_and_names_are_set_aside(crane, texts, tmp_path):
-    footer = "Crane photograph {}: all rights reserved. Subscribe to our newsletter for offers, news and cookie advice."
+    footer = "Crane photograph {}: all rights reserved. Subscribe to our newsletter for offers and news of each bird."
     people = "The poet Hart Crane wrote a sonnet.", "A novel by Stephen Crane sold well.", "She thanked Mr. Crane."
     (tmp_path / "web.txt").write_text("\n\n".join([*people, *map(footer.format, range(40))]))
     sources = [texts / "crane.txt", tmp_path / "web.txt"]
@@ -224,7 +225,10 @@ def test_repeats_and_names_are_set_aside(crane, texts, tmp_path):
     aside = found.occurrences.dropna(subset="set_aside")
     assert aside.text[aside.set_aside == "name"].tolist()[:3] == list(people)
     assert len(aside) >= 42
-    assert aside.sense.isna().all()
+    assert aside.sense.isna().equals(aside.set_aside == "name")
+    assert found.occurrences.sense.equals(tag(tmp_path / "out", sources).sense)
+    by_file = compare_groups(found.occurrences, "file").groups
+    assert by_file.groupby("sense")["size"].sum().to_dict() == found.senses.set_index("sense")["size"].to_dict()
     assert "newsletter" not in set(found.senses.words.explode())
     assert found.senses.share.sum() > 0.9
     assert tag(tmp_path / "out", tmp_path / "web.txt").set_aside[:3].tolist() == ["name"] * 3

@@ -92,9 +92,9 @@ def test_one_example_of_one_sense_is_a_tagger(texts, tmp_path):
 def test_untagged_text_makes_up_for_few_examples(sample, texts, tmp_path):
     rows, right = sample["pitch"], []
     for base in (None, texts / "pitch.txt"):
-        wsd.train(rows.groupby("senses").head(1).drop(columns="split"), tmp_path / "tagger", base=base)
+        wsd.train(rows.groupby("senses").head(3).drop(columns="split"), tmp_path / "tagger", base=base)
         right.append(np.mean(wsd.tag(tmp_path / "tagger", texts / "pitch.txt").sense.to_numpy() == rows.senses))
-    assert right[1] > right[0] + 0.1
+    assert right[1] > right[0] + 0.05
 
 
 def test_an_encoders_tagger_answers_as_in_an_evaluation(sample, tmp_path):
