@@ -228,17 +228,17 @@ def _batches(inputs: list[Pieces], n_pieces: int) -> Iterator[list[int]]:
 
 def load_pretrained(source: Source, layer: int | None) -> tuple[Any, Any]:
     """The tokeniser, and the model without its blocks above `layer`. With None, it is whole and has its head."""
-    options = {"revision": source.revision, "local_files_only": _is_here(source), "trust_remote_code": False}
+    place, options = _nearest_copy(source), {"revision": source.revision, "trust_remote_code": False}
     kind = transformers.AutoModelForMaskedLM if layer is None else transformers.AutoModel
     try:
         with _quiet():
-            config = transformers.AutoConfig.from_pretrained(source.name, **options)
+            config = transformers.AutoConfig.from_pretrained(place, **options)
             _check_reads_both_ways(source, config)
             if layer is not None:
                 config.num_hidden_layers = _blocks_kept(source, layer, config.num_hidden_layers)
-            tokeniser = transformers.AutoTokenizer.from_pretrained(source.name, **options)
+            tokeniser = transformers.AutoTokenizer.from_pretrained(place, **options)
             model, report = kind.from_pretrained(
-                source.name, config=config, dtype=torch.float32, output_loading_info=True, **options
+                place, config=config, dtype=torch.float32, output_loading_info=True, **options
             )
     except (OSError, ValueError, RuntimeError, SafetensorError) as error:
         raise unloadable(source.name, error) from error
@@ -264,11 +264,13 @@ def _check_reads_both_ways(source: Source, config: Any) -> None:
         raise unloadable(source.name, "it is a decoder-only model, which cannot see the text after a word")
 
 
-def _is_here(source: Source) -> bool:
-    return Path(source.name).is_dir() or all(
-        isinstance(try_to_load_from_cache(source.name, file, revision=source.revision), str)
-        for file in ("model.safetensors", "tokenizer.json")
-    )
+def _nearest_copy(source: Source) -> str:
+    """The folder of a model that is already downloaded. Given its name, the hub's client would go online even so."""
+    if Path(source.name).is_dir():
+        return source.name
+    names = "model.safetensors", "tokenizer.json"
+    files = [try_to_load_from_cache(source.name, name, revision=source.revision) for name in names]
+    return str(Path(files[0]).parent) if all(isinstance(file, str) for file in files) else source.name
 
 
 def _blocks_kept(source: Source, layer: int, n_blocks: int) -> int:
