@@ -12,6 +12,8 @@ from wsd.own_text.taggers import ARRAYS, DESCRIPTION, check_version
 from wsd_core.errors import WsdError
 from wsd_core.files import check_not_input, replacing
 
+type Sources = str | Path | Sequence[str | Path]
+
 VERSION = 1
 OCCURRENCES = "occurrences.parquet"
 MODEL_FILES = (DESCRIPTION, ARRAYS)
@@ -67,6 +69,10 @@ class Kind(NamedTuple):
 
 INDUCTION = Kind("wsd induce", "wsd-induction", "induction.json")
 TRAINING = Kind("wsd train", "wsd-training", "training.json")
+
+
+def as_paths(sources: Sources) -> list[Path]:
+    return [Path(source) for source in ([sources] if isinstance(sources, str | Path) else sources)]
 
 
 def subfolders(words: Iterable[str]) -> dict[str, str]:

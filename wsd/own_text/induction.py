@@ -15,7 +15,7 @@ from sweep.spec.corpora import Reading
 from sweep.spec.systems import SystemSource
 from sweep.store.folder import open_run
 from wsd.own_text import pages, sense_tables
-from wsd.own_text.folder import INDUCTION, OCCURRENCES, WORD_FILES, subfolders
+from wsd.own_text.folder import INDUCTION, OCCURRENCES, WORD_FILES, Sources, as_paths, subfolders
 from wsd.own_text.groups import compare_groups
 from wsd.own_text.sense_tables import NAME, REPEAT, save_table
 from wsd.own_text.taggers import Analysis, answer
@@ -26,12 +26,10 @@ from wsd_core.errors import WsdError
 from wsd_core.extraction.artefacts import has_names, name_uses, repeats
 from wsd_core.extraction.find import Found, find_occurrences
 from wsd_core.stages import Setting, System
-from wsd_core.text.language_check import check_language
 from wsd_core.text.languages import content_rule
 
 log = logging.getLogger(__name__)
 
-type Sources = str | Path | Sequence[str | Path]
 FEWEST_OCCURRENCES = 10
 
 
@@ -119,7 +117,7 @@ def induce(
         max_contexts=max_contexts,
         seed=seed,
     )
-    check_texts(found, analysis.language)
+    analysis.check(found)
     table = sense_tables.occurrences_table([one for own in found.occurrences.values() for one in own])
     by = by if by is None or table.empty else sense_tables.metadata_column(table, by)
 
@@ -159,19 +157,11 @@ def induce(
     return result
 
 
-def as_paths(sources: Sources) -> list[Path]:
-    return [Path(source) for source in ([sources] if isinstance(sources, str | Path) else sources)]
-
-
 def reading_for(from_run: str | Path | None, language: str | None, **options: Any) -> Reading:
     """A run's way of reading text, under the user's options. Their own text names no language, so the run's holds."""
     if from_run is not None and language is None:
         language = open_run(from_run).info["language"]
     return resolve_reading(from_run, language=language, **options)
-
-
-def check_texts(found: Found, language: str) -> None:
-    check_language([one.instance.text for own in found.occurrences.values() for one in own], language)
 
 
 def _resolved(

@@ -14,16 +14,18 @@ import numpy as np
 
 from sweep.engine.plan import run_setting
 from sweep.spec.systems import SystemSource, resolve_system
-from wsd_core.arrays import Array, Ints
+from wsd_core.arrays import Array, Floats, Ints
 from wsd_core.corpus.contexts import Contexts, Training, Word
 from wsd_core.corpus.model import Instance, Split
 from wsd_core.errors import WsdError
+from wsd_core.extraction.find import Found
 from wsd_core.files import replacing
 from wsd_core.induction.inventory import Decisions, decide, likeliest
 from wsd_core.stages import Setting, System
 from wsd_core.systems import BUILT_IN, built_in_system
 from wsd_core.systems.text_stages import TOKENS
 from wsd_core.text.analyser import annotate
+from wsd_core.text.language_check import check_language
 from wsd_core.text.languages import former_stop_words, require_known, stop_words
 from wsd_core.text.pipelines import pipeline_name
 from wsd_core.text.tags import TaggedToken
@@ -56,6 +58,10 @@ class Analysis(NamedTuple):
 
     def word(self, name: str, instances: Sequence[Instance]) -> Word:
         return Word.of(name, instances, self.language, frozenset(self.stopwords))
+
+    def check(self, found: Found) -> None:
+        """Refuse text that is plainly in another language."""
+        check_language([one.instance.text for own in found.occurrences.values() for one in own], self.language)
 
     def as_given(self, name: str, instances: Sequence[Instance]) -> Word:
         """New text for a built-in model, which reads no tags and answers each line alone, so needs no shuffling."""
@@ -202,13 +208,11 @@ def _answer(taggers: Sequence[Tagger], texts: Sequence[Sequence[Instance]], syst
     else:
         stand_ins = [tagger.stand_in or tagger.learnt for tagger in taggers]
         weights = weigh(built_in_system(stand_ins[0].system), stand_ins, words, first.seed)
-        found = [decide(own, np.arange(own.n_labels)) for own in weights]
         if system:
-            # A bare answer does not say how sure it is, so the stand-in does.
-            found = [
-                Decisions(sense, np.pad(own.to_dense(), ((0, 0), (0, 1)))[np.arange(len(sense)), sense])
-                for sense, own in zip(_run_again(system, taggers, words), weights, strict=True)
-            ]
+            pairs = zip(_run_again(system, taggers, words), weights, strict=True)
+            found = [_with_second_opinion(answers, own.to_dense()) for answers, own in pairs]
+        else:
+            found = [decide(own, np.arange(own.n_labels)) for own in weights]
     found = [one.take(np.argsort(word.contexts.positions)) for one, word in zip(found, words, strict=True)]
     return [
         tagger.known.overrule(own, decisions) if tagger.known else decisions
@@ -232,16 +236,25 @@ def weigh(
     return [one[stage] for one in outputs]
 
 
-def _run_again(system: System, taggers: Sequence[Tagger], new: Sequence[Word]) -> list[Ints]:
+def _run_again(system: System, taggers: Sequence[Tagger], new: Sequence[Word]) -> list[Weights]:
     """The system's answers when the new contexts are the test split of its training corpus."""
     words = []
     for tagger, word in zip(taggers, new, strict=True):
         texts = set(word.contexts.texts)
         kept = [one for one in tagger.examples if one.senses or one.text not in texts]
         words.append(tagger.analysis.word(tagger.word, [*kept, *word.contexts.instances]))
-    return [
-        one.top() for one in weigh(system, [tagger.learnt for tagger in taggers], words, taggers[0].seed, "answers")
-    ]
+    learnts, seed = [tagger.learnt for tagger in taggers], taggers[0].seed
+    if system.induces or not system.model:
+        return weigh(system, learnts, words, seed, "answers")
+    pairs = zip(weigh(system, learnts, words, seed), (word.contexts.test for word in words), strict=True)
+    return [weights.rows(test.start, test.stop) for weights, test in pairs]
+
+
+def _with_second_opinion(answers: Weights, probabilities: Floats) -> Decisions:
+    """A bare answer does not say how sure it is, so the stand-in does. It also chooses between equal answers."""
+    rows, top, weights = np.arange(answers.n_rows), answers.top(), answers.to_dense()
+    sense = np.where(weights == weights[rows, top, None], probabilities, -1).argmax(axis=1)
+    return Decisions(np.where(top < 0, -1, sense), probabilities[rows, sense] * (top >= 0))
 
 
 def learnt_stages(system: System) -> list[str]:

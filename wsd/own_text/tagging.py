@@ -10,8 +10,7 @@ import pandas as pd
 from sweep.spec.systems import SystemSource
 from wsd.own_text import sense_tables
 from wsd.own_text.corrections import MOST_UNTAGGED, Lines, learn_and_answer
-from wsd.own_text.folder import OCCURRENCES, TOP_FILES, WORD_FILES, model_folders
-from wsd.own_text.induction import Sources, as_paths, check_texts
+from wsd.own_text.folder import OCCURRENCES, TOP_FILES, WORD_FILES, Sources, as_paths, model_folders
 from wsd.own_text.taggers import Tagger, answer, system_for
 from wsd_core.arrays import Flags
 from wsd_core.corpus.datasets.load import load_corpus, read_instances
@@ -97,7 +96,7 @@ def tag(
         forms=forms,
         text_column=text_column,
     )
-    check_texts(found, language)
+    taggers[0].analysis.check(found)
     if absent := [word for word in words if not found.seen[word]]:
         log.warning("The text has no occurrence of %s.", ", ".join(absent))
 

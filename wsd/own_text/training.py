@@ -13,8 +13,8 @@ import pandas as pd
 from sweep.engine.plan import run_setting
 from sweep.evaluation import resolve_setting
 from sweep.spec.systems import SystemSource
-from wsd.own_text.folder import MODEL_FILES, TRAINING, subfolders
-from wsd.own_text.induction import Sources, as_paths, reading_for
+from wsd.own_text.folder import MODEL_FILES, TRAINING, Sources, as_paths, subfolders
+from wsd.own_text.induction import reading_for
 from wsd.own_text.sense_tables import readable
 from wsd.own_text.taggers import Analysis, Learnt, Tagger, learnt_stages
 from wsd_core.corpus.contexts import Word

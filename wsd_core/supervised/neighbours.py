@@ -75,6 +75,13 @@ def answer_one_or_two(scores: Floats, examples: Examples, training: Training, *,
     return Weights.from_dense(answers)
 
 
+def sense_votes(scores: Floats, examples: Examples, training: Training) -> Weights:
+    """The scores themselves, which tell the better of two answers. Where all are 0, every sense ties."""
+    votes = np.zeros((examples.test.stop, len(training.senses)))
+    votes[examples.test, examples.senses] = np.where(scores.any(axis=1, keepdims=True), scores, 1)
+    return Weights.from_dense(votes)
+
+
 def _is_close(ranked: Floats, rule: str) -> Ints:
     best, second, lowest = ranked[:, 0], ranked[:, 1], ranked[:, -1]
     margin = 0 if rule == "tied" else (best - lowest) / (ranked.shape[1] - 1)

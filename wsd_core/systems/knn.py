@@ -1,6 +1,6 @@
 """The k-nearest-neighbour system of Şerban and Tătar (2004). The defaults are the published system."""
 
-from wsd_core.stages import Parameter, Stage, System
+from wsd_core.stages import Model, Parameter, Stage, System
 from wsd_core.supervised.neighbours import (
     SECOND_ANSWER_RULES,
     answer_one_or_two,
@@ -9,6 +9,7 @@ from wsd_core.supervised.neighbours import (
     number_roots,
     root_vectors,
     score_senses,
+    sense_votes,
 )
 from wsd_core.systems.text_stages import UNTAGGED_TOKENS
 
@@ -31,5 +32,8 @@ KNN = System(
         Stage("neighbours", find_neighbours, ["vectors", "examples"], {"k": K}, scope="siblings"),
         Stage("scores", score_senses, ["neighbours", "examples"], {"all_tags": ALL_TAGS}),
         Stage("answers", answer_one_or_two, ["scores", "examples", "training"], {"rule": SECOND_ANSWER}),
+        Stage("votes", sense_votes, ["scores", "examples", "training"]),
     ],
+    # It learns nothing: a tagger keeps the examples themselves.
+    model=Model({}, weights="votes"),
 )

@@ -59,6 +59,12 @@ def test_a_lines_tag_does_not_depend_on_the_others(sample, tmp_path, system):
     pd.testing.assert_frame_equal(*found)
 
 
+def test_knn_gives_the_better_of_its_two_answers(held_out, tmp_path):
+    wsd.train("sample-tune", tmp_path / "tagger", system="knn")
+    expected = wsd.evaluate("sample-tune", "knn", {"second_answer": "never"}).predictions.set_index("id").answer.str[0]
+    assert wsd.tag(tmp_path / "tagger", held_out).set_index("id").sense.to_dict() == expected.to_dict()
+
+
 def test_a_corpus_without_a_split_is_learnt_whole_and_a_test_split_never(sample, tmp_path):
     rows = sample["crane"]
     assert wsd.train(rows.drop(columns="split"), tmp_path / "all").senses["size"].sum() == len(rows)
