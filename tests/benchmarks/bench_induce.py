@@ -1,10 +1,12 @@
-"""wsd induce with no settings: its adjusted Rand index on eight words, and its time beside scikit-learn's.
+"""wsd induce with no settings: its agreement with the tags of ten words, and its time beside scikit-learn's.
 
-`python -m tests.benchmarks.bench_induce [SYSTEM]` prints the indexes alone, for any system.
+`python -m tests.benchmarks.bench_induce [SYSTEM]` prints the agreement alone, for any system.
 """
 
 import sys
 import tempfile
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +26,7 @@ from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.corpus.datasets.registry import status
 from wsd_core.systems.senses import SENSES
 
-CORPORA = ("coarsewsd", "line", "interest", "russe")
+CORPORA = ("coarsewsd", "line", "interest", "hard", "serve", "russe")
 
 
 def agreement(corpus, system="senses"):
@@ -39,11 +41,21 @@ def agreement(corpus, system="senses"):
     }
 
 
+def only_main_senses(corpus):
+    """Each word used in one sense, its most frequent."""
+    counts = Counter((instance.word, instance.senses[0]) for instance in corpus.instances)
+    main = dict(sorted(counts, key=counts.get))
+    return replace(corpus, instances=tuple(one for one in corpus.instances if one.senses[0] == main[one.word]))
+
+
 def print_agreement(system="senses"):
-    scores = {word: score for name in CORPORA for word, score in agreement(load_corpus(name), system).items()}
-    for word, (index, n_senses) in scores.items():
-        print(f"{word:12} ARI {index:.2f} with {n_senses} senses")
-    print(f"{'mean':12} ARI {np.mean([index for index, _ in scores.values()]):.2f}")
+    indexes = []
+    for corpus in map(load_corpus, CORPORA):
+        alone = agreement(only_main_senses(corpus), system)
+        for word, (index, n_senses) in agreement(corpus, system).items():
+            print(f"{word:12} ARI {index:.2f} with {n_senses} senses; its main sense alone shows {alone[word][1]}")
+            indexes.append(index)
+    print(f"{'mean':12} ARI {np.mean(indexes):.2f}")
 
 
 def with_scikit_learn(lemma_lists):
@@ -63,7 +75,7 @@ def run():
     (given,) = run_setting(SENSES, words, setting, ["words"])
     lemma_lists = given["words"].lists()
     yield Comparison(
-        "senses of line, from its nouns",
+        "senses of line, from its content words",
         "scikit-learn: LSA, k-means, silhouette",
         seconds(lambda: with_scikit_learn(lemma_lists)),
         seconds(lambda: run_setting(SENSES, words, setting, ["clusters"], given)),
