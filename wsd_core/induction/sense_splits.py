@@ -23,13 +23,13 @@ MOST_TOPICS, MOST_SENSES, FEWEST_MEMBERS = 14, 8, 3
 NEAR_DECAY = 1.2
 NOUN_OVERLAP, NEAR_OVERLAP = 0.35, 0.375
 """The cosines, by nouns and by the nearest words, that count as an overlap of 1 in an even split."""
-NOUN_STRICTNESS, NEAR_STRICTNESS = 0.55, 0.42
+NOUN_STRICTNESS, NEAR_STRICTNESS = 0.55, 0.46
 """The powers of a split's balance that lower those cosines, because every sense has some small, odd corner."""
 CHANCE = 30
 """The nearest words are few, so two small sides often share none by luck. This scales the allowance for that."""
 FIRST_Z, LATER_Z = 4.5, 3.3
 """How many standard errors the mean gain must lie above 0: to show a second sense, and to show further ones."""
-LEAST_GAIN = 0.45
+LEAST_GAIN = 0.52
 """In nats per context, for an even split. One frequent collocation alone gains less."""
 PRIOR_COUNT, TRUST = 4.0, 2.25
 """For the gain: the count that pulls each word toward both sides alike, and what n words count as, over sqrt(n)."""
