@@ -14,7 +14,7 @@ import numpy as np
 from wsd_core.arrays import Floats, Ints
 from wsd_core.induction.context_vectors import Bags, bag_words, one_hot
 from wsd_core.induction.hub_groups import group_by_hubs
-from wsd_core.induction.sense_words import regroup
+from wsd_core.induction.sense_words import prune, regroup
 from wsd_core.text.content import content_words
 from wsd_core.text.tokens import ContentWords, Tokens
 from wsd_core.weights import Weights
@@ -36,7 +36,7 @@ PRIOR_COUNT, TRUST = 4.0, 2.25
 CLEAR_CUT, CLEAR_DISCOUNT = 5.0, 0.75
 """Sides that lie so many standard deviations apart have hardly a context between them, and may overlap more."""
 RARE = 0.15
-"""Refining would fill a sense with less than this share with the stray contexts of the others."""
+"""A sense with less than this share is only pruned, since regrouping would fill it with the others' strays."""
 FINAL_ROUNDS = 12
 
 type Group = tuple[int, ...]
@@ -95,8 +95,10 @@ def split_into_senses(
         if len(groups) == 1:
             return one_sense
         labels = _group_of_topic(topics, groups)[topics.labels]
-        has_rare = np.bincount(labels + 1)[1:].min() < RARE * len(labels)
-        return labels if has_rare else regroup(bags, labels, FINAL_ROUNDS, fewest=_floor(bags, share))
+        is_rare, floor = np.bincount(labels + 1)[1:] < RARE * len(labels), _floor(bags, share)
+        if is_rare.any():
+            return prune(bags, labels, is_rare, fewest=floor)
+        return regroup(bags, labels, FINAL_ROUNDS, fewest=floor)
 
     found: dict[bytes, int] = {}
     index = []

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wsd_core.arrays import Floats, Ints
+from wsd_core.arrays import Flags, Floats, Ints
 from wsd_core.induction.context_vectors import Bags, one_hot
 from wsd_core.kernel import kernel
 from wsd_core.weights import Weights
@@ -13,6 +13,7 @@ SMOOTHING = 0.5
 """The count that every word has in every sense beforehand, where 1 is what an occurrence weighs on average."""
 TRUST = 1.8
 """A context's words are far from independent: n of them count as TRUST * sqrt(n)."""
+PRUNINGS, ODDS_TO_STAY = 4, 20
 
 
 class SenseWords(NamedTuple):
@@ -69,7 +70,7 @@ def regroup(bags: Bags, labels: Ints, n_rounds: int, *, fewest: float) -> Ints:
     """
     shares, weight, has_words = one_hot(labels), bags.weight / bags.weight.mean(), np.diff(bags.offsets) > 0
     for _ in range(n_rounds):
-        _reassign(bags.offsets, bags.lemma, weight, len(bags.lemmas), shares, SMOOTHING, TRUST)
+        _reassign(bags.offsets, bags.lemma, weight, len(bags.lemmas), shares)
         top = shares.argmax(axis=1)
         sizes = np.bincount(top[has_words], minlength=shares.shape[1])
         if sizes.min() < fewest:
@@ -78,14 +79,26 @@ def regroup(bags: Bags, labels: Ints, n_rounds: int, *, fewest: float) -> Ints:
     return labels
 
 
+def prune(bags: Bags, labels: Ints, is_pruned: Flags, *, fewest: float) -> Ints:
+    """Like `regroup`, but contexts only leave the groups that are pruned: those that do not clearly belong there."""
+    weight = bags.weight / bags.weight.mean()
+    for _ in range(PRUNINGS):
+        shares = one_hot(labels)
+        _reassign(bags.offsets, bags.lemma, weight, len(bags.lemmas), shares)
+        chosen = (shares / np.where(is_pruned, ODDS_TO_STAY, 1)).argmax(axis=1)
+        moved = np.where(is_pruned[labels] & (labels >= 0), chosen, labels)
+        if np.bincount(moved[moved >= 0], minlength=len(is_pruned)).min() < fewest:
+            break
+        labels = moved
+    return labels
+
+
 @kernel
-def _reassign(
-    offsets: Ints, lemma: Ints, weight: Floats, n_lemmas: int, shares: Floats, smoothing: float, trust: float
-) -> None:
+def _reassign(offsets: Ints, lemma: Ints, weight: Floats, n_lemmas: int, shares: Floats) -> None:
     """One pass of collapsed variational Bayes (CVB0), which updates `shares` in place."""
     n_contexts, n_senses = shares.shape
-    counts = np.full((n_lemmas, n_senses), smoothing)
-    totals, sizes, scores = np.full(n_senses, smoothing * n_lemmas), np.ones(n_senses), np.empty(n_senses)
+    counts = np.full((n_lemmas, n_senses), SMOOTHING)
+    totals, sizes, scores = np.full(n_senses, SMOOTHING * n_lemmas), np.ones(n_senses), np.empty(n_senses)
 
     def count(context: int, sign: int) -> None:
         for sense in range(n_senses):
@@ -107,7 +120,7 @@ def _reassign(
             for entry in range(offsets[context], offsets[context + 1]):
                 length += weight[entry]
                 fit += weight[entry] * np.log(counts[lemma[entry], sense] / totals[sense])
-            scores[sense] = trust * fit / np.sqrt(length) + np.log(sizes[sense])
+            scores[sense] = TRUST * fit / np.sqrt(length) + np.log(sizes[sense])
             best = max(best, scores[sense])
         for sense in range(n_senses):
             scores[sense] = np.exp(scores[sense] - best)
