@@ -110,10 +110,10 @@ def split_into_senses(
 
 
 def _split_up(whole: Group, splits_of: Splitter, max_overlap: float) -> set[Group]:
-    """Make the least overlapping split that passes both tests, again and again."""
+    """Make the least overlapping split, again and again. The first must be well beyond luck; `_rejoin` tests the rest."""
     groups = {whole}
     while True:
-        least_z = FIRST_Z if len(groups) == 1 else LATER_Z
+        least_z = FIRST_Z if len(groups) == 1 else 0
         splits = [(split, group) for group in groups for split in splits_of(tuple(zip(group)))]
         passing = [
             (split, group) for split, group in splits if split.least_detail <= max_overlap and split.z >= least_z
@@ -125,13 +125,15 @@ def _split_up(whole: Group, splits_of: Splitter, max_overlap: float) -> set[Grou
 
 
 def _rejoin(groups: set[Group], splits_of: Splitter, max_overlap: float) -> tuple[Group, ...]:
-    """Join the groups that overlap most: a topic may have left its sense only in the company of a rare one."""
+    """Join groups until every two pass both tests. A topic may have left its sense only in a rare one's company."""
+
+    def weakness(pair: tuple[Group, Group]) -> tuple[bool, float]:
+        split = min(splits_of(pair), default=Split(np.inf, np.inf, 0, pair))
+        return split.least_detail > max_overlap or split.z < LATER_Z, split.overlap
+
     while len(groups) > 2:
-        overlap, one, other = max(
-            (min((split.least_detail for split in splits_of(pair)), default=np.inf), *pair)
-            for pair in combinations(sorted(groups), 2)
-        )
-        if overlap <= max_overlap and len(groups) <= MOST_SENSES:
+        (fails, _), (one, other) = max((weakness(pair), pair) for pair in combinations(sorted(groups), 2))
+        if not fails and len(groups) <= MOST_SENSES:
             break
         groups = groups - {one, other} | {tuple(sorted(one + other))}
     return tuple(sorted(groups))
