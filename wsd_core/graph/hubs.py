@@ -48,7 +48,7 @@ def _exclusive_hubs(
     rules = n_candidates, min_neighbours, max_mean_weight + TOLERANCE
     hub_lists: list[Ints] = []
     index = np.empty(len(n_candidates), dtype=np.int64)
-    waiting = np.lexsort((-max_mean_weight, min_neighbours))
+    waiting: Ints = np.lexsort((-max_mean_weight, min_neighbours))
     while len(waiting):
         hubs, lengths, waiting = _walk(*links, ranking, *rules, waiting, index, len(hub_lists))
         hub_lists += [hubs[:length] for length in lengths.tolist()]

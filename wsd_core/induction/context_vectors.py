@@ -97,7 +97,7 @@ def embed_contexts(bags: Bags) -> Floats:
     outweigh the topics of single documents.
     """
     rows = bags.recurring().tf_idf()
-    basis = np.random.default_rng(0).standard_normal((rows.n_contexts, DIMENSIONS + SPARE_DIMENSIONS))
+    basis: Floats = np.random.default_rng(0).standard_normal((rows.n_contexts, DIMENSIONS + SPARE_DIMENSIONS))
     for _ in range(2):
         basis = rows.by_context(rows.by_lemma(basis))
     values, axes = _principal_axes(basis)

@@ -24,7 +24,7 @@ def group_by_hubs(bags: Bags, by_hub: Weights, n_groups: int, *, min_share: floa
     vectors, labels = vectors[placed], np.full(len(placed), -1)
     if hubs[placed].max(initial=-1) < 0:
         return labels
-    groups = np.unique_inverse(_nearest(vectors, hubs[placed])).inverse_indices
+    groups: Ints = np.unique_inverse(_nearest(vectors, hubs[placed])).inverse_indices
     groups = merge_whole(one_hot(groups).T @ vectors, np.bincount(groups), n_groups, min_share)[groups]
     for _ in range(K_MEANS_ROUNDS):
         moved = _nearest(vectors, groups)

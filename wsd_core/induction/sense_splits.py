@@ -34,7 +34,7 @@ LEAST_GAIN = 0.52
 PRIOR_COUNT, TRUST = 4.0, 2.25
 """For the gain: the count that pulls each word toward both sides alike, and what n words count as, over sqrt(n)."""
 CLEAR_CUT, CLEAR_DISCOUNT = 5.0, 0.75
-"""Sides that lie so many standard deviations apart have hardly a context between them, and may overlap more."""
+"""Sides that lie so many standard deviations apart have hardly a context between them. Both tests are then easier."""
 RARE = 0.15
 """A sense with less than this share is only pruned, since regrouping would fill it with the others' strays."""
 FINAL_ROUNDS = 12
@@ -110,7 +110,7 @@ def split_into_senses(
 
 
 def _split_up(whole: Group, splits_of: Splitter, max_overlap: float) -> set[Group]:
-    """Make the least overlapping split, again and again. The first must be well beyond luck; `_rejoin` tests the rest."""
+    """Make the least overlapping split, again and again. Only the first is tested for luck here."""
     groups = {whole}
     while True:
         least_z = FIRST_Z if len(groups) == 1 else 0
@@ -184,10 +184,10 @@ def _candidate_splits(topics: Topics, bags: Bags, groups: tuple[Group, ...], *, 
         if overlap[way] * CLEAR_DISCOUNT <= 1:
             sides = tuple(tuple(np.flatnonzero(members @ on).tolist()) for on in (ways[way], 1 - ways[way]))
             gains, separation = _predict_left_out(bags, _group_of_topic(topics, sides)[topics.labels])
-            z = gains.sum() / np.sqrt(gains @ gains) if gains.mean() > LEAST_GAIN * balance[way] else 0
-            splits.append(
-                Split(overlap[way], overlap[way] * (CLEAR_DISCOUNT if separation > CLEAR_CUT else 1), z, sides)
-            )
+            discount = CLEAR_DISCOUNT if separation > CLEAR_CUT else 1
+            matters = gains.mean() > discount * LEAST_GAIN * balance[way]
+            z = float(gains.sum() / np.sqrt(gains @ gains)) if matters else 0
+            splits.append(Split(overlap[way], discount * overlap[way], z, sides))
     return splits
 
 

@@ -79,9 +79,9 @@ def map_clusters(clusters: Weights, training: Training, *, soft: bool, fall_back
     top = clusters.hardened()
     if len(clusters.values) and clusters.values[clusters.values.argmin()] < 0:
         clusters = top
-    votes = clusters if soft else top
-    tags = training.offsets, training.tags
-    return Weights(*_top_senses(*votes[:3], *tags, *clusters, training.n_test, preference, fall_back), n_senses)
+    votes, tags = (clusters if soft else top)[:3], (training.offsets, training.tags)
+    answers = _top_senses(*votes, *tags, *clusters[:3], clusters.n_labels, training.n_test, preference, fall_back)
+    return Weights(*answers, n_senses)
 
 
 @kernel
