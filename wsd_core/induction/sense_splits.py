@@ -30,7 +30,7 @@ CHANCE = 30
 FIRST_Z, LATER_Z = 4.5, 3.3
 """How many standard errors the mean gain must lie above 0: to show a second sense, and to show further ones."""
 LEAST_GAIN = 0.52
-"""In nats per context, for an even split. One frequent collocation alone gains less."""
+"""What a first split must gain, in nats per context if it is even. One frequent collocation alone gains less."""
 PRIOR_COUNT, TRUST = 4.0, 2.25
 """For the gain: the count that pulls each word toward both sides alike, and what n words count as, over sqrt(n)."""
 CLEAR_CUT, CLEAR_DISCOUNT = 5.0, 0.75
@@ -65,7 +65,7 @@ def find_topics(bags: Bags, by_hub: Weights, words: ContentWords, tokens: Tokens
     # Among n contexts, z is at most sqrt(n).
     if bags.n_contexts < FIRST_Z**2:
         return Topics(np.zeros(bags.n_contexts, np.int64), np.zeros((2, 1, 1)))
-    labels = group_by_hubs(bags.recurring(), by_hub, min(int(0.75 * np.sqrt(bags.n_contexts)), MOST_TOPICS))
+    labels = group_by_hubs(bags.recurring(), by_hub, min(int(0.6 * np.sqrt(bags.n_contexts)), MOST_TOPICS))
     nouns = bag_words(content_words(tokens, pos="n"), decay=0).recurring().tf_idf(0.5)
     near = bag_words(words, decay=NEAR_DECAY).recurring().tf_idf()
     members, links = one_hot(labels), []
@@ -110,10 +110,10 @@ def split_into_senses(
 
 
 def _split_up(whole: Group, splits_of: Splitter, max_overlap: float) -> set[Group]:
-    """Make the least overlapping split, again and again. Only the first is tested for luck here."""
+    """Make the least overlapping split that passes both tests, again and again."""
     groups = {whole}
     while True:
-        least_z = FIRST_Z if len(groups) == 1 else 0
+        least_z = FIRST_Z if len(groups) == 1 else LATER_Z
         splits = [(split, group) for group in groups for split in splits_of(tuple(zip(group)))]
         passing = [
             (split, group) for split, group in splits if split.least_detail <= max_overlap and split.z >= least_z
@@ -185,8 +185,8 @@ def _candidate_splits(topics: Topics, bags: Bags, groups: tuple[Group, ...], *, 
             sides = tuple(tuple(np.flatnonzero(members @ on).tolist()) for on in (ways[way], 1 - ways[way]))
             gains, separation = _predict_left_out(bags, _group_of_topic(topics, sides)[topics.labels])
             discount = CLEAR_DISCOUNT if separation > CLEAR_CUT else 1
-            matters = gains.mean() > discount * LEAST_GAIN * balance[way]
-            z = float(gains.sum() / np.sqrt(gains @ gains)) if matters else 0
+            matters = not members.any(axis=1).all() or gains.mean() > discount * LEAST_GAIN * balance[way]
+            z = float(gains.sum() / np.sqrt(gains @ gains + 1e-12)) if matters else 0
             splits.append(Split(overlap[way], discount * overlap[way], z, sides))
     return splits
 
