@@ -21,9 +21,9 @@ from wsd_core.weights import Weights
 
 MOST_TOPICS, MOST_SENSES, FEWEST_MEMBERS = 14, 8, 3
 NEAR_DECAY = 1.2
-NOUN_OVERLAP, NEAR_OVERLAP = 0.35, 0.375
+NOUN_OVERLAP, NEAR_OVERLAP = 0.39, 0.375
 """The cosines, by nouns and by the nearest words, that count as an overlap of 1 in an even split."""
-NOUN_STRICTNESS, NEAR_STRICTNESS = 0.55, 0.46
+NOUN_STRICTNESS, NEAR_STRICTNESS = 0.6, 0.46
 """The powers of a split's balance that lower those cosines, because every sense has some small, odd corner."""
 CHANCE = 30
 """The nearest words are few, so two small sides often share none by luck. This scales the allowance for that."""
@@ -56,7 +56,7 @@ class Split(NamedTuple):
     least_detail: float
     """The overlap, discounted if the split is clear-cut."""
     z: float
-    """The mean gain in standard errors, or 0 if it is too small to matter."""
+    """The mean gain in standard errors, or 0 if it is too small for a first split."""
     sides: tuple[Group, ...]
 
 
@@ -125,15 +125,14 @@ def _split_up(whole: Group, splits_of: Splitter, max_overlap: float) -> set[Grou
 
 
 def _rejoin(groups: set[Group], splits_of: Splitter, max_overlap: float) -> tuple[Group, ...]:
-    """Join groups until every two pass both tests. A topic may have left its sense only in a rare one's company."""
+    """Join the groups that overlap too much. A topic may have left its sense only in the company of a rare one."""
 
-    def weakness(pair: tuple[Group, Group]) -> tuple[bool, float]:
-        split = min(splits_of(pair), default=Split(np.inf, np.inf, 0, pair))
-        return split.least_detail > max_overlap or split.z < LATER_Z, split.overlap
+    def overlap(pair: tuple[Group, Group]) -> float:
+        return min((split.least_detail for split in splits_of(pair)), default=np.inf)
 
     while len(groups) > 2:
-        (fails, _), (one, other) = max((weakness(pair), pair) for pair in combinations(sorted(groups), 2))
-        if not fails and len(groups) <= MOST_SENSES:
+        one, other = pair = max(combinations(sorted(groups), 2), key=overlap)
+        if overlap(pair) <= max_overlap and len(groups) <= MOST_SENSES:
             break
         groups = groups - {one, other} | {tuple(sorted(one + other))}
     return tuple(sorted(groups))
@@ -152,7 +151,7 @@ def _group_of_topic(topics: Topics, groups: tuple[Group, ...]) -> Ints:
 
 
 def _candidate_splits(topics: Topics, bags: Bags, groups: tuple[Group, ...], *, min_share: float) -> list[Split]:
-    """Of all ways to put these groups on two sides: the least overlapping, and the broadest."""
+    """Of all ways to put these groups on two sides: the broadest, and the least overlapping, even or not."""
     if len(groups) < 2:
         return []
     members = one_hot(_group_of_topic(topics, groups))[:-1]
@@ -180,7 +179,7 @@ def _candidate_splits(topics: Topics, bags: Bags, groups: tuple[Group, ...], *, 
     modularity = ((within_first * within_second - across**2) / (total**2 + 1e-9)).sum(axis=0)
 
     splits = []
-    for way in {overlap.argmin(), modularity.argmax()}:
+    for way in {modularity.argmax(), *((overlap / balance**power).argmin() for power in range(3))}:
         if overlap[way] * CLEAR_DISCOUNT <= 1:
             sides = tuple(tuple(np.flatnonzero(members @ on).tolist()) for on in (ways[way], 1 - ways[way]))
             gains, separation = _predict_left_out(bags, _group_of_topic(topics, sides)[topics.labels])

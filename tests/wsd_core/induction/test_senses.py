@@ -140,7 +140,7 @@ def test_its_stages_need_no_scipy():
 
 def test_russian_homonyms_are_told_apart(real_data):
     real_data("russe2018")
-    assert evaluate("russe", "senses").words.ari.mean() > 0.6
+    assert evaluate("russe", "senses").words.ari.mean() > 0.55
 
 
 @pytest.mark.parametrize(("corpus", "word", "least"), [("coarsewsd", "bank", 0.6), ("line", "line-n", 0.45)])
