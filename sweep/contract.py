@@ -8,6 +8,7 @@ import numpy as np
 
 from sweep.engine.plan import run_setting
 from sweep.engine.scheduler import Scheduler
+from sweep.engine.tasks import Executor
 from sweep.evaluation import resolve_setting
 from sweep.executors.local import InProcess, Local
 from sweep.spec.corpora import Reading, read_corpus
@@ -33,14 +34,15 @@ type Found = list[list[Any]]
 class _Suite:
     """Each check returns what is wrong, or None."""
 
-    def __init__(self, system: System, setting: Setting, words: Sequence[Word]) -> None:
-        self._system, self._setting, self._words = system, setting, words
+    def __init__(self, system: System, setting: Setting, words: Sequence[Word], executor: Executor) -> None:
+        self._system, self._setting, self._words, self._executor = system, setting, words, executor
         self._expected: list[Any] = []
 
-    def _run(self, words: Sequence[Word], settings: Sequence[Setting], apart: bool = False) -> Found:
-        with closing(Local() if apart else InProcess()) as executor:
-            scheduler = Scheduler(self._system, words, executor, rules=Rules(timeout=TIMEOUT if apart else None))
-            scores, verdicts = scheduler.examine(Settings.of(settings))
+    def _run(self, words: Sequence[Word], settings: Sequence[Setting], is_here: bool = False) -> Found:
+        """In a child process, which may crash, unless `is_here`."""
+        executor = InProcess() if is_here else self._executor
+        scheduler = Scheduler(self._system, words, executor, rules=Rules(timeout=TIMEOUT))
+        scores, verdicts = scheduler.examine(Settings.of(settings))
         return [
             [failure.message]
             if (failure := scores.failure(row))
@@ -50,12 +52,12 @@ class _Suite:
 
     def runs(self) -> str | None:
         """It runs in another process, and returns what its stages must."""
-        (self._expected,) = self._run(self._words, [self._setting], apart=True)
+        (self._expected,) = self._run(self._words, [self._setting])
         return next((found for found in self._expected if isinstance(found, str)), None)
 
     def repeats(self) -> str | None:
         """It gives the same result again, in this process."""
-        if self._run(self._words, [self._setting]) != [self._expected]:
+        if self._run(self._words, [self._setting], is_here=True) != [self._expected]:
             return "The results differ. Seed every generator, and do not go by the order of a set or by hash()."
         return None
 
@@ -113,7 +115,7 @@ class _Suite:
     def can_be_resumed(self) -> str | None:
         """Its code has a checksum that running it does not change."""
         before = code_digest(self._system)
-        self._run(self._words[-1:], [self._setting])
+        self._run(self._words[-1:], [self._setting], is_here=True)
         if code_digest(self._system) != before:
             return "It refers to a global that changes or cannot be pickled, so stored results may not be reused."
         return None
@@ -177,15 +179,19 @@ def check_system(
     """
     import pandas as pd
 
-    suite = _Suite(*resolve_setting(system, setting, None), read_corpus(corpus, Reading()).words[:N_WORDS])
+    resolved, values = resolve_setting(system, setting, None)
+    words = read_corpus(corpus, Reading()).words[:N_WORDS]
     rows: list[tuple[str | None, str, str | None]] = []
-    for check, status in CHECKS.items():
-        if rows and rows[0][1] == "failed":
-            rows.append((check.__doc__, "skipped", None))
-            continue
-        try:
-            problem = check(suite)
-        except WsdError as error:
-            problem = str(error)
-        rows.append((check.__doc__, status if problem else "passed", problem))
+    with closing(Local()) as executor:
+        suite = _Suite(resolved, values, words, executor)
+        for check, status in CHECKS.items():
+            # The later checks compare results, which means nothing unless it runs and repeats.
+            if any(row[1] == "failed" for row in rows[:2]):
+                rows.append((check.__doc__, "skipped", None))
+                continue
+            try:
+                problem = check(suite)
+            except WsdError as error:
+                problem = str(error)
+            rows.append((check.__doc__, status if problem else "passed", problem))
     return pd.DataFrame(rows, columns=["check", "status", "problem"])

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sweep.engine.reads import inputs_among
 from sweep.engine.scheduler import Scheduler
 from sweep.engine.scores import Scores
 from sweep.engine.selection import baselines
@@ -181,7 +182,8 @@ def evaluate(
         error = WsdError(f"{resolved.name} failed on {failure.message}")
         error.add_note(failure.traceback or "")
         raise error
-    inputs = [*read.files, *source_files(), *(Path(from_run, name) for name in OURS if from_run)]
+    opened = [Path(name.removeprefix("file:")) for name in inputs_among(scheduler.reads) if name.startswith("file:")]
+    inputs = [*read.files, *opened, *source_files(), *(Path(from_run, name) for name in OURS if from_run)]
     return Evaluation(resolved.name, read.name, values, seeds, scores, verdicts, read, inputs)
 
 

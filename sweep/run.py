@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +38,7 @@ def sweep(
     test: Any = None,
     base: str | Path | Sequence[str | Path] | None = None,
     max_contexts: int | None = None,
-    objective: str | Sequence[str] | Callable[..., float] | None = None,
+    objective: str | Callable[..., float] | Sequence[str | Callable[..., float]] | None = None,
     out: str | Path | None = None,
     workers: int | None = None,
     ray_address: str | None = None,
@@ -104,11 +105,16 @@ def sweep(
         replaced = [role for role in ("tune", "test") if corpora[role] is not None]
         tuning = _read(planned, "tune", planned.tune, reading, replaced)
         tests = [_read(planned, "test", source, reading, replaced) for source in planned.tests]
+        names = [corpus.name for corpus in tests]
+        tests = [
+            replace(one, name=f"{one.name} {n}") if names.count(one.name) > 1 else one for n, one in enumerate(tests, 1)
+        ]
         _check(planned, tuning, tests)
         record = Record(planned, reading, tuning, tests, started)
 
         stack.enter_context(holding(folder, [file for corpus in (tuning, *tests) for file in corpus.files]))
-        is_reusable = not fresh and _is_reusable(folder, record, executor)
+        prober = Scheduler(planned.system, tuning.words, executor, planned.objectives, planned.rules)
+        is_reusable = not fresh and _is_reusable(folder, record, prober)
         if is_reusable and _is_finished(folder, record):
             log.info("%s already holds this experiment's results. --fresh computes them again.", folder)
             return open_run(folder)
@@ -116,6 +122,8 @@ def sweep(
             archive_files(folder, OURS, copied=[CHECKPOINT] if is_reusable else [])
         checkpoint = stack.enter_context(closing(Checkpoint(folder / CHECKPOINT)))
         checkpoint.begin(record.facts)
+        # What the probes loaded will not be loaded again.
+        checkpoint.note(prober.reads | {f"file:{file}" for file in record.named_files})
         executor.start(planned.rules)
         # Here, so that pandas loads while Ray starts.
         from sweep.store.publish import publish
@@ -147,8 +155,6 @@ def _check(experiment: Experiment, tuning: ScoredCorpus, tests: Sequence[ScoredC
             raise WsdError(
                 f"{corpus.name} has no training tags, and {experiment.system.name} cannot answer without any."
             )
-    if len({corpus.name for corpus in tests}) < len(tests):
-        raise WsdError("Two test corpora have the same name. Load each, and name it with dataclasses.replace.")
     n_results = experiment.size * (len(experiment.rules.seeds) or 1) * len(tuning.words)
     if n_results > MOST_RESULTS:
         raise WsdError(
@@ -157,18 +163,16 @@ def _check(experiment: Experiment, tuning: ScoredCorpus, tests: Sequence[ScoredC
         )
 
 
-def _is_reusable(folder: Path, record: Record, executor: Executor) -> bool:
+def _is_reusable(folder: Path, record: Record, prober: Scheduler) -> bool:
     if not (folder / CHECKPOINT).exists():
         return False
-    experiment = record.experiment
     with closing(Checkpoint(folder / CHECKPOINT)) as stored:
         if change := stored.change(record.facts):
             log.info("The stored results are not reused, as %s has changed.", change)
             return False
         probes = stored.probes(PROBES) if record.has_users_code else []
     # Users' code can depend on what no record shows: a server, a compiled library, a child process.
-    scheduler = Scheduler(experiment.system, record.tune.words, executor, experiment.objectives, experiment.rules)
-    if probes and not scheduler.reproduces(probes):
+    if probes and not prober.reproduces(probes):
         log.warning("The stored results are not reused: a sample of them came out differently when computed again.")
         return False
     return True

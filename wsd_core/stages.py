@@ -41,7 +41,7 @@ def parse_value(text: str) -> Value:
     try:
         return as_value(literal_eval(text))
     except ValueError, SyntaxError, TypeError:
-        return math.inf if text == "inf" else text
+        return float(text) if text in ("inf", "-inf") else text
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class Parameter:
         if isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value):
             if kind is float:
                 return float(value)
-            if kind is int and value == int(value) and abs(value) < 2**63:
+            if kind is int and not self.is_open and value == int(value) and abs(value) < 2**63:
                 return int(value)
         if self.is_open and value == value:
             # TOML has no None.

@@ -1,6 +1,7 @@
 """Where users' stages are called. Their code is input: it is given copies, and what it returns is checked once."""
 
 import copy
+import pickle
 import random
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -103,7 +104,9 @@ def _highest(weights: Weights) -> Weights:
     return Weights.from_labels(np.where(has_one, scores.argmax(axis=1), -1), weights.n_labels)
 
 
-def call_users(stage: Stage, inputs: Sequence[Any], values: Mapping[str, Any], seeded_by: object) -> Any:
+def call_users(
+    stage: Stage, inputs: Sequence[Any], values: Mapping[str, Any], seeded_by: object, may_draw: bool = True
+) -> Any:
     """Call it on copies of its inputs, which other settings share, and with the global generators seeded."""
     copies = [_copy(one) for one in inputs]
     seed = int(digest(stage.name, seeded_by)[:8], 16)
@@ -111,16 +114,31 @@ def call_users(stage: Stage, inputs: Sequence[Any], values: Mapping[str, Any], s
     np.random.seed(seed)  # noqa: NPY002
     if "torch" in sys.modules:
         sys.modules["torch"].manual_seed(seed)
+    before = may_draw or _generators_state()
     with noting_reads():
-        return stage.function(*copies, **values)
+        output = stage.function(*copies, **values)
+    if not may_draw and _generators_state() != before:
+        raise WsdError(f"The stage {stage.name} drew random numbers for several settings at once.")
+    return output
 
 
 def _copy(value: Any) -> Any:
     try:
         return copy.deepcopy(value)
-    except TypeError:
-        # A handle, such as an open file.
+    except Exception:  # noqa: BLE001 - an object may refuse in any way
+        # It is a handle, such as a lock or an open file, or else it holds one. Only the handle is shared.
+        if isinstance(value, tuple | list):
+            return getattr(type(value), "_make", type(value))(map(_copy, value))
+        with suppress(Exception):
+            own = copy.copy(value)
+            members = own if isinstance(own, dict) else vars(own)
+            members.update({name: _copy(member) for name, member in members.items()})
+            return own
         return value
+
+
+def _generators_state() -> bytes:
+    return pickle.dumps((random.getstate(), np.random.get_state()))  # noqa: NPY002
 
 
 @contextmanager

@@ -206,15 +206,27 @@ class Walk:
         if stage.name not in self.plan.seeded_by:
             output = stage.function(*inputs, **values)
         else:
-            shared = [self.settings.value(name, rows[0]) for name in self.plan.seeded_by[stage.name]]
-            output = call_users(stage, inputs, values, (self.seed, self.boundary.word, shared))
-            if stage.scope == "siblings":
-                output = self.boundary.checked_siblings(stage.name, output, len(rows))
-            else:
-                output = self.boundary.checked(stage.name, output)
+            output = self._call_users(stage, rows, inputs, values)
         if recurs:
             self.cache[key] = output
         return key, output
+
+    def _call_users(self, stage: Stage, rows: Ints, inputs: Sequence[Any], values: Outputs) -> Any:
+        seeded_by = [
+            self.seed,
+            self.boundary.word,
+            *(self.settings.value(name, rows[0]) for name in self.plan.seeded_by[stage.name]),
+        ]
+        if stage.scope != "siblings":
+            return self.boundary.checked(stage.name, call_users(stage, inputs, values, seeded_by))
+        if len(self.settings.branches(parameter_names([stage]), rows)) > 1:
+            # What it drew would depend on which settings came together, so then it fails, and is called for each.
+            output = call_users(stage, inputs, values, seeded_by, may_draw=False)
+            return self.boundary.checked_siblings(stage.name, output, len(rows))
+        values = {name: array[:1] for name, array in values.items()}
+        output = call_users(stage, inputs, values, [*seeded_by, *(array.tolist() for array in values.values())])
+        outputs, index = self.boundary.checked_siblings(stage.name, output, 1)
+        return outputs, index.repeat(len(rows))
 
 
 def run_setting(

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sweep.engine.scheduler import Scheduler
+from sweep.engine.scheduler import Scheduler, Sheet
 from sweep.engine.scores import Scores
 from sweep.spec.experiment import Experiment
 from sweep.spec.objectives import cost
 from sweep.spec.settings import Settings
-from wsd_core.arrays import Floats
+from wsd_core.arrays import Flags, Floats, Ints
 
 FIRST_WORDS, FIRST_SHARE, GROWTH = 3, 1 / 16, 1.2
 CAUTION = 3.0
@@ -42,22 +42,34 @@ class Race:
 
     def run(self, settings: Settings) -> Scores:
         """The settings that were dropped have NaN on the words that they did not reach."""
-        sheet, alive, seen = self._scheduler.sheet(settings), np.arange(len(settings)), 0
         # The default is reported in any case.
-        is_default = settings.keys() == self._default
+        sheet, is_default = self._scheduler.sheet(settings), settings.keys() == self._default
+        entrants = np.arange(len(settings))
+        scores = self._heat(sheet, entrants, is_default)
+        # A setting that failed late may have knocked others out, so they race again without it.
+        while scores.dropped.any() and (scores.error[entrants] >= 0).any():
+            entrants = entrants[scores.error[entrants] < 0]
+            scores = self._heat(sheet, entrants, is_default)
+        field = [
+            *self._best,
+            *(scores.take([row]) for row in np.flatnonzero(scores.n_words == len(self._order)).tolist()),
+        ]
+        self._best = sorted(field, key=lambda one: cost(self._measure, one.pooled(self._measure.name))[0])[:1]
+        return scores
+
+    def _heat(self, sheet: Sheet, alive: Ints, is_default: Flags) -> Scores:
+        seen = 0
         for end in _rounds(len(self._order)):
             scores = self._scheduler.finish(self._scheduler.request(sheet, self._order[seen:end], alive))
             seen, alive = end, alive[scores.error[alive] < 0]
             if len(alive) and seen < len(self._order):
                 losses = np.hstack([self._losses(part, seen) for part in (scores.take(alive), *self._best)])
                 lags = lag(losses, self._weights)[: len(alive)]
-                room = math.ceil(len(settings) * (PACE * (len(self._order) / seen - 1) + ALWAYS_KEPT))
+                room = math.ceil(len(is_default) * (PACE * (len(self._order) / seen - 1) + ALWAYS_KEPT))
                 goes_on = (lags <= CAUTION) & (lags.argsort(kind="stable").argsort() < room)
                 alive = alive[goes_on | is_default[alive]]
             if not len(alive):
-                return scores
-        field = [*self._best, *(scores.take([row]) for row in alive.tolist())]
-        self._best = [min(field, key=lambda one: cost(self._measure, one.pooled(self._measure.name))[0])]
+                break
         return scores
 
     def _losses(self, scores: Scores, n_seen: int) -> Floats:

@@ -1,12 +1,13 @@
 """What users' code really reads as it runs: files, modules, libraries and environment variables.
 
 Its source cannot tell, as any name can be computed. A read is named `file:PATH`, `library:PATH` or `variable:NAME`.
+A file that the code writes is its output, and not its input: `output:PATH` cancels `file:PATH`.
 """
 
 import os
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.util import source_from_cache
@@ -24,11 +25,20 @@ LARGEST_HASHED = 64 * 2**20
 _opened: set[str] = set()
 _written: set[str] = set()
 _variables: set[str] = set()
+_listed: set[str] = set()
 _noting = False
 
 
 class _NotedEnviron(type(os.environ)):  # type: ignore[misc]
+    def __iter__(self) -> Iterator[str]:
+        _listed.update(names := list(super().__iter__()))
+        return iter(names)
+
     def __getitem__(self, name: str) -> str:
+        if name in _listed:
+            # A copy of them all, as for a child process, says nothing of which ones matter.
+            _listed.remove(name)
+            return super().__getitem__(name)
         frame: Any = sys._getframe(1)
         while frame.f_globals.get("__name__") in ("os", "collections.abc"):
             frame = frame.f_back
@@ -59,11 +69,17 @@ def noting_reads() -> Iterator[None]:
         yield
     finally:
         _noting, os.environ.__class__ = before
+        _listed.clear()
 
 
 def take_reads() -> set[str]:
-    """What was read since the last call. A file that the code also wrote is its output, and not its input."""
-    found = {*map(_named, _opened - _written), *(f"variable:{name}" for name in _variables)}
+    """What was read or written since the last call."""
+    found = {
+        *map(_named, _opened),
+        *(f"variable:{name}" for name in _variables),
+        *(f"output:{file}" for file in _written),
+    }
+    _written.clear()
     _opened.clear()
     _variables.clear()
     return found - {""}
@@ -84,9 +100,16 @@ def _named(file: str) -> str:
     return "" if any(map(path.is_relative_to, ignored)) and not path.is_relative_to("/dev/shm") else f"file:{path}"
 
 
+def inputs_among(reads: Collection[str]) -> list[str]:
+    outputs = {read.replace("output:", "file:", 1) for read in reads if read.startswith("output:")}
+    return [read for read in reads if read not in outputs and not read.startswith("output:")]
+
+
 def fingerprint(read: str) -> str:
     """It differs once what was read has changed. A variable's value may be a secret, so only its checksum is kept."""
     kind, _, name = read.partition(":")
+    if kind == "output":
+        return ""
     if kind == "variable":
         return digest(os.environ.get(name))
     path = Path(name)

@@ -111,8 +111,7 @@ class Scheduler:
         self._measures = reported(system, measures)
         self._columns = columns_of(self._measures.values())
         plan = Plan.of(system, ["answers", *system.figures, *(["clusters"] if system.induces else [])])
-        has_users_code = bool(plan.seeded_by) or not all(map(is_built_in, measures))
-        self._job = Job(uuid.uuid4().hex, plan, rules, has_users_code)
+        self._job = Job(uuid.uuid4().hex, plan, rules, has_users_measure=not all(map(is_built_in, measures)))
         self._large = [number for number, word in enumerate(words) if len(word.contexts) >= rules.min_contexts]
         self._corpus_stages = CorpusStages(plan, [words[number] for number in self._large], rules.seed)
         self._prepared: dict[str, Words] = {}
@@ -122,6 +121,8 @@ class Scheduler:
         self._turns = self._order.argsort()
         self._queue, self._running = deque[_Piece](), dict[int, list[_Piece]]()
         self._queued_work, self._seconds_per_work = 0, math.inf
+        self.reads: set[str] = set()
+        """What the system has read: see `reads`."""
         self.computed = 0
         """How many (setting, word) results were not recalled."""
 
@@ -216,15 +217,20 @@ class Scheduler:
         if (key := f"{self._job.key}/{leading}") not in self._prepared:
             try:
                 inputs = dict(zip(self._large, self._corpus_stages.inputs(leading), strict=True))
-            except WsdError:
-                raise
             except FAILURES as error:
+                # Ours refuse what no setting could mend, such as a model that cannot be had.
+                if isinstance(error, WsdError) and all(stage.is_built_in for stage in self._job.plan.corpus_stages):
+                    raise
                 return Failure.of("", error)
-            if self._store and self._job.has_users_code:
-                self._store.note(take_reads())
+            self._note(take_reads())
             data = {number: self._word_data(word, inputs.get(number)) for number, word in enumerate(self.words)}
             self._prepared[key] = Words(key, data)
         return self._prepared[key]
+
+    def _note(self, reads: set[str]) -> None:
+        self.reads |= reads
+        if self._store and reads:
+            self._store.note(reads)
 
     def _word_data(self, word: Word, inputs: Outputs | None) -> WordData:
         shared = Boundary.of(word, self._system.figures), Judge(word, [*self._measures.values()])
@@ -289,8 +295,7 @@ class Scheduler:
     def _receive(self, pieces: list[_Piece], result: Result) -> None:
         sheet, outcome = pieces[0].sheet, result.outcome
         sheet.awaited -= len(pieces)
-        if self._store and result.reads:
-            self._store.note(result.reads)
+        self._note(result.reads)
         done = outcome >= 0
         if done.any():
             cells = np.concatenate([piece.word * len(sheet.seeded) + piece.rows for piece in pieces])[done]

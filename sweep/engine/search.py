@@ -111,8 +111,8 @@ def _suggest(trial: Trial, name: str, axis: Axis) -> Value:
         return axis[trial.suggest_categorical(name, range(len(axis))) if len(axis) > 1 else 0]
     if isinstance(axis.low, int):
         return trial.suggest_int(name, axis.low, int(axis.high), step=int(axis.step or 1), log=axis.log)
-    # Optuna's steps land beside their marks, at 0.30000000000000004.
-    return float(f"{trial.suggest_float(name, axis.low, axis.high, step=axis.step, log=axis.log):.15g}")
+    drawn = trial.suggest_float(name, axis.low, axis.high, step=axis.step, log=axis.log)
+    return axis.on_step(round((drawn - axis.low) / axis.step)) if axis.step else drawn
 
 
 def _tell(study: optuna.Study, experiment: Experiment, trials: list[Trial], scores: Scores) -> None:

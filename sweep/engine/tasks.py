@@ -40,7 +40,11 @@ class Job(NamedTuple):
     key: str
     plan: Plan
     rules: Rules
-    has_users_code: bool
+    has_users_measure: bool
+
+    @property
+    def has_users_code(self) -> bool:
+        return self.has_users_measure or bool(self.plan.seeded_by)
 
     @property
     def is_guarded(self) -> bool:
@@ -169,7 +173,7 @@ def _size(output: object) -> int:
         return sum(map(_size, output))
     try:
         return len(pickle.dumps(output))
-    except pickle.PicklingError, TypeError, AttributeError:
+    except Exception:  # noqa: BLE001 - an object may refuse in any way
         return CACHE_BYTES // 64
 
 
@@ -209,8 +213,8 @@ class Performance:
         places, judge, job = self._first + rows, self._word.judge, self._task.job
         verdicts = None
         if job.is_guarded:
-            self._result.entered(places, self._word.boundary.word, "a measure", 1, False)
-        with noting_reads() if job.has_users_code else nullcontext():
+            self._result.entered(places, self._word.boundary.word, "a measure", 1, job.has_users_measure)
+        with noting_reads() if job.has_users_measure else nullcontext():
             scores = judge.scores(outputs)
         if self._task.keep_verdicts:
             verdicts = judge.verdicts(outputs)

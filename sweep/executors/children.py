@@ -10,12 +10,10 @@ from sweep.spec.user_code import OUR_PACKAGES
 
 
 def python_command(module: str, *arguments: object) -> tuple[list[str], dict[str, str]]:
-    """The command, and the variable that gives it our path, less any folder whose sweep.py would hide our package."""
-    path = [
-        str(Path(place).absolute())
-        for place in sys.path
-        if not any(Path(place, f"{name}.py").exists() for name in OUR_PACKAGES)
-    ]
+    """The command, and the variable that gives it our path, less any folder that would hide our modules or Python's."""
+    needed = {f"{name}.py" for name in (*OUR_PACKAGES, *sys.stdlib_module_names)}
+    places = [Path(place).absolute() for place in sys.path]
+    path = [str(place) for place in places if needed.isdisjoint(file.name for file in place.glob("*.py"))]
     return [sys.executable, "-P", "-m", module, *map(str, arguments)], {"PYTHONPATH": os.pathsep.join(path)}
 
 

@@ -1,4 +1,8 @@
-"""Tasks as bytes, which carry the user's code as it is loaded here. A worker needs none of its files."""
+"""Tasks as bytes, which carry the user's code and globals as they are loaded here.
+
+A worker imports a user's module if it has the file, for what its top level does to other libraries. What was sent
+then takes the place of what the file defined. So a worker needs none of the files, and an edited one changes nothing.
+"""
 
 import functools
 import io
@@ -6,6 +10,7 @@ import marshal
 import pickle
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib import import_module
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -100,12 +105,19 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             members = {name: member for name, member in vars(value).items() if name not in NOT_SENT}
             if "__path__" in members:
                 members["__path__"] = list(value.__path__)  # A namespace package's is tied to our importer.
-            return _empty_module, (value.__name__,), members
+            return _module, _whereabouts(value), members
+        if isinstance(value, _Globals):
+            return _globals_of, _whereabouts(value.module)
         if isinstance(value, CodeType):
             # cloudpickle would drop the file's name, which a traceback needs.
             return marshal.loads, (marshal.dumps(value),)
         if isinstance(value, CACHED_FUNCTION) and is_users(value.__module__):
             return _cached, (value.__wrapped__, value.cache_parameters())
+        if isinstance(value, FunctionType):
+            module = sys.modules.get(value.__globals__.get("__name__", ""))
+            if module and vars(module) is value.__globals__ and module.__name__ != "__main__":
+                # cloudpickle would give the functions a dict of their own, apart from their module's.
+                self.globals_ref.setdefault(id(value.__globals__), _Globals(module))
         if isinstance(value, type | FunctionType) and is_users(value.__module__):
             self._register(value.__module__)
             if getattr(sys.modules.get(value.__module__), value.__qualname__, None) is value:
@@ -120,8 +132,31 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             self.registered.append(sys.modules[name])
 
 
-def _empty_module(name: str) -> ModuleType:
-    return ModuleType(name)
+class _Globals(NamedTuple):
+    module: ModuleType
+
+
+def _whereabouts(module: ModuleType) -> tuple[str, bool]:
+    """Its name, and whether to import it. One that is being imported has started this very sweep."""
+    spec = getattr(module, "__spec__", None)
+    return module.__name__, spec is not None and not getattr(spec, "_initializing", False)
+
+
+def _module(name: str, is_importable: bool = False) -> ModuleType:
+    if is_importable:
+        with suppress(Exception, SystemExit):
+            import_module(name)
+    if name not in sys.modules:
+        sys.modules[name] = ModuleType(name)
+        package, _, own = name.rpartition(".")
+        sys.modules[name].__package__ = package
+        if package:
+            setattr(_module(package), own, sys.modules[name])
+    return sys.modules[name]
+
+
+def _globals_of(name: str, is_importable: bool) -> dict[str, Any]:
+    return vars(_module(name, is_importable))
 
 
 def _cached(function: Callable[..., Any], options: dict[str, Any]) -> Callable[..., Any]:
@@ -152,31 +187,9 @@ def pack(value: object) -> bytes:
 def unpack(parcel: bytes) -> Any:
     unpickler = pickle.Unpickler(io.BytesIO(parcel))
     value = unpickler.load()
-    sys.modules.update({module.__name__: module for module in iter(unpickler.load, None)})
+    while unpickler.load():
+        pass
     # A multiprocessing pool sends a function by its name, and checks that the name leads back to it.
     for module, name, member in unpickler.load():
-        setattr(_stand_in(module), name, member)
+        setattr(_module(module), name, member)
     return value
-
-
-def _stand_in(name: str) -> ModuleType:
-    """The module of that name. If it is not loaded, its file is only run once it is asked for what was not sent."""
-    if name not in sys.modules:
-        if "." in name:
-            setattr(_stand_in(name.rpartition(".")[0]), name.rpartition(".")[2], module := ModuleType(name))
-        else:
-            module = ModuleType(name)
-
-        def load(attribute: str) -> object:
-            if attribute.startswith("__") and attribute != "__path__":
-                raise AttributeError(attribute)
-            del sys.modules[name], module.__getattr__
-            try:
-                for key, member in vars(import_module(name)).items():
-                    vars(module).setdefault(key, member)
-            finally:
-                sys.modules[name] = module
-            return getattr(module, attribute)
-
-        module.__getattr__, sys.modules[name] = load, module  # type: ignore[assignment, method-assign]
-    return sys.modules[name]

@@ -92,7 +92,7 @@ class Sandbox:
                 if entered and entered.is_timed:
                     spent += (time.perf_counter() - since) / entered.n_settings
                 if parcel.timeout and spent > parcel.timeout:
-                    self._child.send_signal(signal.SIGABRT)
+                    self._end(signal.SIGABRT)
                     return entered, f"ran past the timeout of {parcel.timeout:g} s.", self._last_words()
                 if not has_message:
                     # Its own children may hold the connection open.
@@ -122,16 +122,27 @@ class Sandbox:
             undo.enter_context(self._connection)
             descriptors = [theirs.fileno(), self._stack.fileno()]
             command, path = python_command(__name__, os.getpid(), *descriptors)
-            environment = dict(self.origin.environment or os.environ) | dict(self._variables)
+            # So that the order of a set is the same in every worker, and in every run.
+            environment = {"PYTHONHASHSEED": "0", **(self.origin.environment or os.environ), **self._variables}
             with theirs:
                 self._child = subprocess.Popen(
                     command, env=environment | path, pass_fds=descriptors, stdout=self._output, stderr=self._output
                 )
             undo.callback(self._child.wait)
-            undo.callback(self._child.kill)
+            undo.callback(self._end, signal.SIGKILL)
             self._connection.send(self.origin._replace(environment=None))
             self._jobs = set[str]()
             self._undo = undo.pop_all()
+
+    def _end(self, number: int) -> None:
+        """Signal the child, and kill whatever it has started."""
+        import psutil
+
+        started = psutil.Process(self._child.pid).children(recursive=True) if self._child.poll() is None else []
+        self._child.send_signal(number)
+        for process in started:
+            with suppress(psutil.Error):
+                process.kill()
 
     def _last_words(self) -> str:
         """The user's frames, innermost last, as the child printed them when it got its fatal signal."""

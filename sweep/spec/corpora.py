@@ -16,6 +16,7 @@ from wsd_core.evaluation.measures import MEASURES, Measure
 from wsd_core.text.language_check import check_language
 from wsd_core.text.languages import analyser_signature, require_known
 from wsd_core.text.pipelines import pipeline_signature, with_tokens
+from wsd_core.text.tags import lemma_and_pos
 
 log = logging.getLogger(__name__)
 
@@ -100,10 +101,15 @@ class ScoredCorpus:
         return objective if objective.needs != "answers" or self.has_training else self.official
 
     def shared_with(self, tuning: ScoredCorpus) -> dict[int, int]:
-        """For each of its words whose test contexts are mostly tuning contexts too, that word's place in `tuning`."""
-        places = {word.contexts.word: place for place, word in enumerate(tuning.words)}
-        named = {own: places[word.contexts.word] for own, word in enumerate(self.words) if word.contexts.word in places}
-        return {own: place for own, place in named.items() if _overlap(self.words[own], tuning.words[place]) > 0.5}
+        """For each of its words whose test contexts are mostly a tuning word's too, that word's place in `tuning`."""
+        places = {_lemma(word): place for place, word in enumerate(tuning.words)}
+        places |= {word.contexts.word: place for place, word in enumerate(tuning.words)}
+        found = {own: places.get(word.contexts.word, places.get(_lemma(word))) for own, word in enumerate(self.words)}
+        return {
+            own: place
+            for own, place in found.items()
+            if place is not None and _overlap(self.words[own], tuning.words[place]) > 0.5
+        }
 
     def described(self) -> dict[str, Any]:
         return {
@@ -117,9 +123,15 @@ class ScoredCorpus:
         }
 
 
+def _lemma(word: Word) -> str:
+    return lemma_and_pos(word.contexts.word)[0]
+
+
 def _overlap(word: Word, other: Word) -> float:
-    ours, theirs = ({(one.text, one.lemmas) for one in c.instances[c.test]} for c in (word.contexts, other.contexts))
-    return len(ours & theirs) / len(ours)
+    tested = {one.text or one.lemmas for one in word.contexts.instances[word.contexts.test]}
+    return len(tested & {one.text or one.lemmas for one in other.contexts.instances if one.split != "base"}) / len(
+        tested
+    )
 
 
 def read_corpus(source: Any, reading: Reading) -> ScoredCorpus:

@@ -8,23 +8,31 @@ import numpy as np
 from sweep.spec.systems import load_function
 from wsd_core.arrays import Flags, Floats
 from wsd_core.errors import WsdError, alternatives
-from wsd_core.evaluation.measures import COUNTS, HUBS, MEASURES, OF_ANSWERS, Measure
+from wsd_core.evaluation.measures import HUBS, MEASURES, OF_ANSWERS, Measure, columns_of
 from wsd_core.stages import System
+
+OUR_COLUMNS = {
+    *("trial", "corpus", "role", "measure", "score", "sd", "words", "dropped", "pareto", "selected", "error"),
+    *("traceback", "low", "high", *MEASURES, *columns_of(MEASURES.values())),
+}
+"""Of the tables that have a column for each parameter and each figure, also after `tune_` or `test_`."""
+WORD_COLUMNS = {"word", "train", "total", "phase", "seed"}
 
 
 def read_objectives(given: object, system: System, folder: Path | None, where: str) -> list[Measure]:
     """The measure that ranks the settings, and perhaps a second that is traded against it on a Pareto front."""
-    if callable(given):
-        return [Measure.of_function(f"{given.__module__}:{getattr(given, '__name__', 'objective')}", given)]
-    names = given.split(",") if isinstance(given, str) else given
+    names = given.split(",") if isinstance(given, str) else [given] if callable(given) else given
     if not isinstance(names, list | tuple) or not 1 <= len(set(map(str, names))) == len(names) <= 2:
         raise WsdError(f"{where} has {given!r}, but it must name one measure, or two different ones.")
-    if clashing := set(system.figures) & {*COUNTS, *MEASURES, "score", "trial", "word", "total", "error"}:
+    if clashing := set(system.figures) & (OUR_COLUMNS | WORD_COLUMNS):
         raise WsdError(f"{system.name} has a figure named {min(clashing)}, which is a column of every run. Rename it.")
     figures = {name: Measure.of_figure(name) for name in system.figures} | ({"hubs": HUBS} if system.induces else {})
     found = []
-    for name, known in zip((str(name).strip() for name in names), (MEASURES, MEASURES | figures), strict=False):
-        if ":" in name:
+    for one, known in zip(names, (MEASURES, MEASURES | figures), strict=False):
+        name = str(one).strip()
+        if callable(one):
+            found.append(Measure.of_function(f"{one.__module__}:{getattr(one, '__name__', 'objective')}", one))
+        elif ":" in name:
             found.append(Measure.of_function(name, load_function(name, folder, "objective")))
         elif name in known:
             found.append(known[name])

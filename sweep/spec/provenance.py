@@ -31,9 +31,9 @@ def data_digest(words: Sequence[Word]) -> str:
                 training.senses,
                 training.offsets.tolist(),
                 training.tags.tolist(),
-                gold,
+                *gold,
             )
-            for contexts, training, gold, _ in words
+            for contexts, training, *gold in words
         ]
     )
 

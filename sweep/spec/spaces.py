@@ -26,6 +26,10 @@ class Range(NamedTuple):
     step: float | None = None
     log: bool = False
 
+    def on_step(self, number: int) -> float:
+        """In decimals, so that steps of 0.02 land on 0.3 itself, and not just beside it."""
+        return type(self.low)(Decimal(str(self.low)) + Decimal(str(self.step or 1)) * number)
+
 
 type Axis = tuple[Value, ...] | Range
 type Condition = dict[str, tuple[Value, ...]]
@@ -62,10 +66,11 @@ class Space(NamedTuple):
         """For each conditional parameter, the settings in which it plays no part."""
         found: dict[str, Flags] = {}
         for name, condition in self.conditions.items():
-            found[name] = ~_holds(condition, settings)
-            for other in condition.keys() & found.keys():
-                found[name] |= found[other]
+            found[name] = ~_holds(condition, settings, found)
         return found
+
+    def matches(self, condition: Condition, settings: Settings) -> Flags:
+        return _holds(condition, settings, self.undrawn(settings))
 
     def described(self) -> dict[str, Any]:
         """As an experiment file has it."""
@@ -92,10 +97,11 @@ def read_condition(system: System, table: object, where: str) -> Condition:
     }
 
 
-def _holds(condition: Condition, settings: Settings) -> Flags:
+def _holds(condition: Condition, settings: Settings, undrawn: Mapping[str, Flags]) -> Flags:
+    """A parameter that was not drawn has no value, though the system gets its default."""
     holds = np.ones(len(settings), dtype=bool)
     for name, values in condition.items():
-        holds &= settings.matching(name, values)
+        holds &= settings.matching(name, values) & ~undrawn.get(name, np.False_)
     return holds
 
 
@@ -118,7 +124,11 @@ def read_values(parameter: Parameter, given: Any, where: str) -> tuple[Value, ..
         is_list = any(isinstance(item, list | tuple | None) or item == "None" for item in given)
     if is_list and not len(given):
         raise WsdError(f"{where} is empty. Give it a value, or leave it out for the default.")
-    return distinct(parameter.checked(value, where) for value in (given if is_list else [given]))
+    values = [parameter.checked(value, where) for value in (given if is_list else [given])]
+    # Counts from np.linspace are floats. But beside 0.5, a 1.0 is a share, which scikit-learn tells from a count.
+    if type(parameter.default) is int and all(type(value) in (int, float) and value % 1 == 0 for value in values):  # type: ignore[operator]
+        values = [int(value) for value in values]  # type: ignore[arg-type]
+    return distinct(values)
 
 
 def _range(parameter: Parameter, given: Mapping[str, Any], where: str) -> Range:
@@ -152,18 +162,19 @@ def enumerate_grids(system: System, grids: Sequence[Space], exclusions: Sequence
     """Each grid's combinations in the order of their parameter tuples, less repeats and what an exclusion matches."""
     sizes = [math.prod(_size(axis, f"{source}: grid.{name}") for name, axis in grid.axes.items()) for grid in grids]
     _check_size(sum(sizes), f"{source}: the grid")
-    settings = Settings.joined([_combinations(system, grid) for grid in grids])
+    parts = [_combinations(system, grid) for grid in grids]
+    settings = Settings.joined(parts)
     kept = np.ones(len(settings), dtype=bool)
-    if len(grids) > 1 or grids[0].conditions:
-        kept[:] = False
-        kept[np.unique(settings.keys(), return_index=True)[1]] = True
     for exclusion in exclusions:
-        if not (excluded := _holds(exclusion, settings)).any():
+        excluded = np.hstack([grid.matches(exclusion, part) for grid, part in zip(grids, parts, strict=True)])
+        if not excluded.any():
             log.warning("%s: the exclusion %s matches no setting.", source, exclusion)
         kept &= ~excluded
-    if not kept.any():
+    if not len(rows := kept.nonzero()[0]):
         raise WsdError(f"{source}: the exclusions leave no setting.")
-    return settings.take(kept.nonzero()[0])
+    if len(grids) > 1 or grids[0].conditions:
+        rows = rows[np.sort(np.unique(settings.keys()[rows], return_index=True)[1])]
+    return settings.take(rows)
 
 
 def _combinations(system: System, grid: Space) -> Settings:
@@ -180,18 +191,11 @@ def _size(axis: Axis, where: str) -> int:
         return len(axis)
     if axis.log or (axis.step is None and isinstance(axis.low, float)):
         raise WsdError(f"{where} is a range that must be listed in full, so it needs a step, and cannot be log.")
-    low, high, step = _decimals(axis)
-    return int((high - low) / step + Decimal("1e-9")) + 1
+    return int((axis.high - axis.low) / (axis.step or 1) + 1e-9) + 1
 
 
 def _enumerated(axis: Axis, where: str) -> tuple[Value, ...]:
     if not isinstance(axis, Range):
         return axis
     _check_size(size := _size(axis, where), where)
-    low, _, step = _decimals(axis)
-    return tuple(type(axis.low)(low + step * number) for number in range(size))
-
-
-def _decimals(axis: Range) -> list[Decimal]:
-    """So that steps of 0.02 land on 0.3 itself, and not just beside it."""
-    return [Decimal(str(number)) for number in (axis.low, axis.high, axis.step or 1)]
+    return tuple(map(axis.on_step, range(size)))

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from importlib.machinery import PathFinder
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from pkgutil import resolve_name
+from pkgutil import iter_modules, resolve_name
 from typing import Any
 
-from sweep.spec.user_code import OUR_PACKAGES, mark_as_users
+from sweep.spec.user_code import OUR_PACKAGES, is_users, mark_as_users
 from wsd_core.errors import WsdError, alternatives, describe
 from wsd_core.stages import System
 from wsd_core.systems import built_in_system
@@ -51,12 +51,17 @@ def load_function(name: str, folder: Path | None, role: str) -> Callable[..., An
 def _imported(name: str, folder: Path | None, role: str) -> object:
     places = list(dict.fromkeys(str(place.resolve()) for place in (folder, Path()) if place))
     # They stay on the path, for the modules that the system imports only when it runs.
-    sys.path[:0] = [place for place in places if place not in sys.path]
+    sys.path[:] = [*places, *(place for place in sys.path if place not in places)]
     importlib.invalidate_caches()
+    _forget_namesakes(places)
     written, _, member = name.partition(":")
     module = written.removesuffix(".py")
     try:
-        if module in OUR_PACKAGES and (spec := PathFinder.find_spec(module, places)) and spec.origin:
+        if (
+            module in (*OUR_PACKAGES, *sys.stdlib_module_names)
+            and (spec := PathFinder.find_spec(module, places))
+            and spec.origin
+        ):
             module = _load_under_another_name(module, spec.origin)
         found = resolve_name(f"{module}:{member}")
     except (Exception, SystemExit) as error:
@@ -74,9 +79,19 @@ def _imported(name: str, folder: Path | None, role: str) -> object:
     return found
 
 
+def _forget_namesakes(places: list[str]) -> None:
+    """Unload the user's modules from other folders that would stand in for those in these, as utils.py might."""
+    for name in {found.name for found in iter_modules(places)} & sys.modules.keys() - {"__main__"}:
+        spec, file = PathFinder.find_spec(name, places), getattr(sys.modules[name], "__file__", None)
+        if spec and spec.origin and file and is_users(name) and Path(file).resolve() != Path(spec.origin).resolve():
+            for loaded in [loaded for loaded in sys.modules if loaded.partition(".")[0] == name]:
+                del sys.modules[loaded]
+
+
 def _load_under_another_name(module: str, file: str) -> str:
-    """For a user's file that is named like one of our packages, as sweep.py often is."""
+    """For a user's file that is named like one of our packages or of Python's, as sweep.py or select.py is."""
     spec = spec_from_file_location(name := f"users_{module}", file)
-    if name not in sys.modules and spec and spec.loader:
-        spec.loader.exec_module(sys.modules.setdefault(name, module_from_spec(spec)))
+    if spec and spec.loader and getattr(sys.modules.get(name), "__file__", None) != file:
+        spec.loader.exec_module(loaded := module_from_spec(spec))
+        sys.modules[name] = loaded
     return name

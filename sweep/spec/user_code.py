@@ -8,10 +8,12 @@ import hashlib
 import importlib.util
 import io
 import logging
+import os
 import pickle
 import secrets
 import sys
 import sysconfig
+import weakref
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, partial
@@ -25,6 +27,7 @@ log = logging.getLogger(__name__)
 OUR_PACKAGES = ("wsd", "wsd_core", "sweep")
 LIBRARY_FOLDERS = ("site-packages", "dist-packages")
 CODE_PARTS = ("code", "consts", "names", "varnames", "freevars", "argcount", "kwonlyargcount", "exceptiontable")
+UNDESCRIBABLE = (pickle.PicklingError, TypeError, ValueError, AttributeError, RecursionError)
 _named_by_user: set[str] = set()
 
 
@@ -96,8 +99,13 @@ class _Describer(pickle.Pickler):
         # Without a memo, equal values give equal bytes whether or not they are one object.
         self.fast = True
         self._seen: dict[object, int] = {}
+        self.texts: set[str] = set()
 
     def persistent_id(self, value: Any) -> object:
+        if isinstance(value, str | Path):
+            self.texts.add(str(value))
+        if isinstance(value, weakref.ref | weakref.WeakKeyDictionary | weakref.WeakValueDictionary):
+            return "a cache"
         if isinstance(value, set | frozenset):
             return sorted(map(code_digest, value))
         if isinstance(value, CodeType):
@@ -148,7 +156,7 @@ def code_digest(value: object) -> str:
     description = io.BytesIO()
     try:
         _Describer(description).dump(value)
-    except (pickle.PicklingError, TypeError, ValueError, AttributeError, RecursionError) as error:
+    except UNDESCRIBABLE as error:
         log.warning("Cannot tell whether this system has changed (%s), so no result is reused.", error)
         return secrets.token_hex(32)
     return hashlib.sha256(description.getvalue()).hexdigest()
@@ -162,3 +170,12 @@ def source_files() -> list[Path]:
         if name.partition(".")[0] in _named_by_user
     )
     return [Path(file) for file in files if file]
+
+
+def named_files(value: object) -> set[Path]:
+    """The files that the user's code names in a string or a Path. A compiled library opens files unseen."""
+    describer = _Describer(io.BytesIO())
+    with suppress(*UNDESCRIBABLE):
+        describer.dump(value)
+    # Unlike Path.is_file, it takes any text.
+    return {Path(text).absolute() for text in describer.texts if "." in text[-12:] and os.path.isfile(text)}  # noqa: PTH113

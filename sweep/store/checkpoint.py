@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sweep.engine.reads import fingerprint
+from sweep.engine.reads import fingerprint, inputs_among
 from sweep.engine.scheduler import Probe
 from wsd_core.arrays import Array, Floats, Ints
 from wsd_core.errors import WsdError
@@ -56,8 +56,9 @@ class Checkpoint:
             for name, value in self._database.execute("SELECT name, value FROM facts").fetchall():
                 if facts.get(name, value) != value:
                     return str(name)
-            for name, found in self._database.execute("SELECT name, fingerprint FROM reads").fetchall():
-                if fingerprint(name) != found:
+            reads = dict(self._database.execute("SELECT name, fingerprint FROM reads").fetchall())
+            for name in inputs_among(reads):
+                if fingerprint(name) != reads[name]:
                     return f"the {name.replace(':', ' ', 1)}"
         return None
 

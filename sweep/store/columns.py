@@ -6,15 +6,11 @@ import numpy as np
 import pandas as pd
 
 from sweep.spec.experiment import Experiment
+from sweep.spec.objectives import OUR_COLUMNS
 from sweep.spec.settings import Settings, distinct, is_plain
 from sweep.spec.spaces import Axis, Range
-from wsd_core.evaluation.measures import MEASURES, columns_of
 from wsd_core.stages import Value, value_text
 
-OUR_COLUMNS = {
-    *("trial", "corpus", "role", "measure", "score", "sd", "words", "dropped", "pareto", "selected", "error"),
-    *("traceback", "low", "high", *MEASURES, *columns_of(MEASURES.values())),
-}
 NULLABLE: dict[type, Any] = {bool: "boolean", int: "Int64", float: "float64", str: "str"}
 
 

@@ -196,6 +196,7 @@ def holding(folder: Path, inputs: Sequence[Path]) -> Iterator[None]:
     except Timeout:
         raise WsdError(f"{folder} is in use by another run ({path}). Wait for it, or give --out another.") from None
     with lock:
-        for leftover in folder.glob(f"{PARTIAL}*"):
-            leftover.unlink()
+        for leftover in folder.glob(f"{PARTIAL}[0-9]*"):
+            if leftover.name.endswith(OURS):
+                leftover.unlink()
         yield

@@ -13,7 +13,7 @@ from sweep.spec.experiment import Experiment
 from sweep.spec.objectives import is_built_in
 from sweep.spec.provenance import DISTRIBUTION, LIBRARIES, core_digest, git_commit, versions
 from sweep.spec.spaces import Range
-from sweep.spec.user_code import code_digest
+from sweep.spec.user_code import code_digest, named_files
 from sweep.store.folder import FORMAT_VERSION
 from wsd_core.cache import digest
 from wsd_core.evaluation.measures import columns_of
@@ -36,6 +36,7 @@ class Record:
         own = [measure for measure in experiment.objectives if not is_built_in(measure)]
         self._code = digest(core_digest(), code_digest([experiment.system, own]))
         self.has_users_code = bool(own) or not experiment.system.is_built_in
+        self.named_files = named_files([experiment.system, own, experiment.axes]) if self.has_users_code else set()
         self._provenance = self._provenances()
         self.facts = {
             "the tuning data": digest(self._tune["checksum"], tune.analyser),

@@ -1,4 +1,5 @@
 import itertools
+import os
 
 import numpy as np
 import pytest
@@ -18,7 +19,7 @@ def unseeded(contexts):
 
 
 def needs_two(contexts):
-    return [len(contexts[1].text) % 2] * len(contexts)
+    return [0] * len(contexts) if len(contexts) > 1 else os.abort()
 
 
 def peeks(contexts, training):

@@ -209,3 +209,36 @@ def test_every_new_feature_gives_the_same_tables_on_ray(assert_same_tables):
 def test_a_system_without_parameters():
     selection = wsd.sweep(CORPORA | {"system": "mfs"}, workers=0).selection
     assert selection.role.tolist() == ["mfs", "default", "tuned"] and selection.test_score.nunique() == 1
+
+
+@pytest.mark.parametrize(("given", "expected"), [([0.5, 1.0], "(0.5, 1.0)"), (np.linspace(2, 3, 2), "(2, 3)")])
+def test_a_whole_float_is_a_count_unless_it_stands_beside_a_share(given, expected):
+    assert repr(load_experiment(CORPORA | {"system": flexible, "grid": {"share": given}}).axes["share"]) == expected
+
+
+def test_an_exclusion_spares_settings_in_which_its_parameter_is_not_drawn():
+    grid = {"method": ["length", "chance"], "k": {"choices": [2, 3], "when": {"method": "length"}}}
+    settings = load_experiment(CORPORA | {"system": flexible, "grid": grid, "exclude": [{"k": 2}]}).settings
+    assert list(zip(settings.column("method"), settings.column("k"), strict=True)) == [("chance", 2), ("length", 3)]
+
+
+def test_a_copy_of_the_tuning_corpus_is_not_held_out(experiment):
+    table = wsd.corpus_frame("sample-tune")
+    copies = [table, table.drop(columns="split").assign(word=table.word.str[:-2]), wsd.corpus_frame("sample-test")]
+    tests = wsd.sweep(experiment, test=copies, workers=0).info["data"]["test"]
+    assert [test["protocol"] for test in tests] == ["cross-validated", "cross-validated", "held out"]
+    assert len({test["name"] for test in tests}) == 3
+
+
+def test_other_weights_in_the_key_are_other_data():
+    corpus = untrained("sample-tune")
+
+    def run(weight):
+        graded = tuple(
+            one._replace(senses=(*one.senses, "other"), weights=(5, 1 + len(one.text) % weight))
+            for one in corpus.instances
+        )
+        experiment = {"system": flexible, "tune": dataclasses.replace(corpus, instances=graded)}
+        return wsd.sweep(experiment, objective="fuzzy_b_cubed", workers=0).trials.score[0]
+
+    assert run(1) != run(4)

@@ -65,6 +65,10 @@ def test_a_stage_that_changes_its_input_spoils_no_other_setting(sweep):
     assert together == [score("spoils_its_input", k=k) for k in (2, 3, 5)]
 
 
+def test_a_module_is_one_module_in_the_worker_and_has_been_imported_there(sweep):
+    assert sweep("shares_a_global", {"k": [2, 8]}).trials.score.tolist() == [score("labels", k=k) for k in (2, 8)]
+
+
 def test_the_order_of_a_file_gives_nothing_away(sweep):
     table = wsd.corpus_frame("sample-tune").assign(split="test")
     (by_sense,) = sweep(
@@ -92,6 +96,7 @@ def test_global_generators_follow_the_seed_and_are_left_as_they_were(sweep):
         ("reads_environment", "the variable CLUSTERS has changed"),
         ("reads_a_file", "clusters.txt has changed"),
         ("loads_a_module", "plugin.py has changed"),
+        ("names_a_file", "clusters.txt has changed"),
         ("reads_unseen", "came out differently"),
     ],
 )
@@ -105,8 +110,11 @@ def test_a_change_outside_the_source_gives_new_scores(sweep, monkeypatch, caplog
         Path("plugins/plugin.py").write_text(f"CLUSTERS = {k:<{k}}")
         return sweep(name)
 
+    monkeypatch.setenv("SLURM_JOB_ID", "1")
+    Path("calls.log").touch()
     first = run(2)
     assert first.trials.score[0] == score("labels", k=2) != score("labels", k=9)
+    monkeypatch.setenv("SLURM_JOB_ID", "2")
     assert run(2).info == first.info
     assert run(9).trials.score[0] == score("labels", k=9)
     assert cause in caplog.text

@@ -1,13 +1,18 @@
+import os
 import re
 import subprocess
 import sys
+import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 
+import wsd
 from sweep.evaluation import evaluate
 from sweep.run import sweep
 from wsd_core.errors import WsdError
@@ -153,3 +158,55 @@ def test_a_silent_task_is_named_where_there_is_no_timeout(monkeypatch, caplog):
     monkeypatch.setattr("sweep.engine.scheduler.PATIENCE_SECONDS", 0.01)
     evaluate("sample-tune", waits)
     assert "crane.n and {'k': 7, 'pos': 'n'}. If it hangs, set timeout" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["namesake", "select"])
+def test_two_experiments_whose_modules_share_a_name(name):
+    for k in (2, 5):
+        Path(str(k)).mkdir()
+        Path(f"{k}/size_of_namesake.py").write_text(f"K = {k}")
+        Path(f"{k}/{name}.py").write_text(
+            "from size_of_namesake import K\ndef f(cs): return [n % K for n in range(len(cs))]"
+        )
+        Path(f"{k}/{k}.toml").write_text(f'system = "{name}:f"\ntune = "sample-tune"')
+        assert sweep(f"{k}/{k}.toml", workers=0).trials.hubs[0] == k
+
+
+def test_a_timeout_covers_a_measure_and_ends_what_was_started():
+    def starts_a_child(contexts):
+        Path("pid").write_text(str(subprocess.Popen(["sleep", "600"]).pid))
+        return [0] * len(contexts)
+
+    experiment = {"system": starts_a_child, "tune": "sample-tune", "timeout": 2}
+    slow = lambda gold, clusters: time.sleep(600 * Path("pid").exists() * (os.getpid() != driver)) or 0  # noqa: E731
+    driver = os.getpid()
+    assert "a measure ran past the timeout" in sweep(experiment, objective=slow, workers=0).trials.error[0]
+    with suppress(psutil.NoSuchProcess):
+        assert psutil.Process(int(Path("pid").read_text())).status() == psutil.STATUS_ZOMBIE
+
+
+def staged(*stages):
+    return wsd.System("staged", [*stages, wsd.Stage("answers", wsd.map_by_top_cluster, ["clusters", "training"])])
+
+
+def test_only_a_handle_is_shared_between_settings():
+    def cluster(held, *, k):
+        held["numbers"] %= k
+        return wsd.Weights.from_labels(held["numbers"], k)
+
+    held = wsd.Stage(
+        "held", lambda contexts: {"lock": threading.Lock(), "numbers": np.arange(len(contexts))}, ["contexts"]
+    )
+    system = staged(held, wsd.Stage("clusters", cluster, ["held"], {"k": wsd.Parameter("k", 2)}))
+    trials = sweep({"system": system, "tune": "sample-tune", "grid": {"k": [2, 5]}}, objective="ari", workers=0).trials
+    assert trials.score[1] == evaluate("sample-tune", system, {"k": 5}).scores["ari"]
+
+
+def test_siblings_that_draw_do_not_depend_on_each_other():
+    def cluster(contexts, *, k):
+        drawn = [np.random.randint(one, size=len(contexts)) for one in k]  # noqa: NPY002
+        return list(map(wsd.Weights.from_labels, drawn, k, strict=True)), np.arange(len(k))
+
+    system = staged(wsd.Stage("clusters", cluster, ["contexts"], {"k": wsd.Parameter("k", 2)}, "siblings"))
+    trials = sweep({"system": system, "tune": "sample-tune", "grid": {"k": [2, 5]}}, objective="ari", workers=0).trials
+    assert trials.score[1] == evaluate("sample-tune", system, {"k": 5}).scores["ari"]

@@ -10,9 +10,9 @@ from sweep.store.folder import Run
 from wsd_core.evaluation.measures import MEASURES
 
 PROTOCOLS = {
-    "held out": "Its test score is the held-out figure.",
-    "cross-validated": "Words of the test corpus were also tuned on, so its test score is cross-validated over words.",
-    "not held out": "The test corpus is the tuning corpus, with one word: its test score is not held out.",
+    "held out": "its test score is the held-out figure.",
+    "cross-validated": "whose words were also tuned on, its test score is cross-validated over words.",
+    "not held out": "whose one word was also tuned on, its test score is not held out.",
 }
 
 
@@ -30,9 +30,9 @@ def summary(run: Run) -> str:
     lines.append(f"Scores are {experiment['objective']}, in %{over_seeds}.")
     if info["tuned"] is not None:
         lines[-1] += f" tuned is the best of {info['settings']:,} on {tune['name']}."
-        for protocol in dict.fromkeys(test["protocol"] for test in info["data"]["test"]):
-            named = [test["name"] for test in info["data"]["test"] if test["protocol"] == protocol]
-            lines.append(f"{', '.join(named)}: {PROTOCOLS[protocol]}")
+        errors = selection[selection.role == "tuned"].error.fillna("")
+        for test, error in zip(info["data"]["test"], errors, strict=False):
+            lines.append(f"On {test['name']}, " + (f"it failed on {error}" if error else PROTOCOLS[test["protocol"]]))
     if selection.selected.any():
         lines.append("selected is the finalist chosen on the test data, so its test score is optimistic.")
     if experiment["race"]:

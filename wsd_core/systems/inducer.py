@@ -103,22 +103,26 @@ def _induce(inducer: Callable[..., Any], occurrences: _Occurrences, /, **paramet
             "The inducer sorted or otherwise changed its list of contexts, so its labels could belong to either order. "
             "Work on a copy, such as sorted(contexts), and return the labels in the order given."
         )
-    return result if isinstance(result, Weights) else _as_weights(_as_array(result, len(occurrences)))
+    return result if isinstance(result, Weights) else _as_weights(_as_array(result, [one.id for one in occurrences]))
 
 
-def _as_array(result: Any, n_contexts: int) -> Array:
+def _as_array(result: Any, ids: list[str]) -> Array:
     """A label per context, or a row of scores."""
-    advice = "Return a label, or a row of scores, for each."
+    n_contexts, advice = len(ids), "Return a label, or a row of scores, for each."
     if isinstance(result, Mapping | Set | str) or not hasattr(result, "__len__"):
         raise WsdError(f"The inducer returned a {type(result).__name__} for {n_contexts} contexts. {advice}")
     index = list(result.index) if hasattr(result, "iloc") else []
-    if set(index) == set(range(n_contexts)) and index != sorted(index):
+    if len(index) == n_contexts and set(index) == set(ids):
+        result = result.loc[ids]
+    elif set(index) == set(range(n_contexts)) and index != sorted(index):
         raise WsdError("The inducer returned a pandas object whose index is out of order. Call sort_index() on it.")
     if hasattr(result, "toarray"):
         result = result.toarray()
     found = np.array(result.tolist() if hasattr(result, "tolist") else result, dtype=object)
     if found.ndim not in (1, 2) or len(found) != n_contexts:
         raise WsdError(f"The inducer returned shape {found.shape} for {n_contexts} contexts. {advice}")
+    if found.shape[1:] == (2,) and n_contexts > 2 and found[:, 0].tolist() == list(range(n_contexts)):
+        raise WsdError("The inducer returned pairs of a row's number and its label. Return the labels alone.")
     is_column_of_labels = found.shape[1:] == (1,) and not any(map(_is_fraction, found[:, 0]))
     return found[:, 0] if is_column_of_labels else found
 

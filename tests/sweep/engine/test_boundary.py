@@ -68,6 +68,7 @@ def test_labels_of_any_kind_make_the_same_clusters(clusters_of, labels, abstenti
         ([[0], [0, 1], [1], [1]], "all of one length"),
         ([["a", "b"]] * 4, "not all numbers"),
         (np.full((4, 2), np.nan), "NaN or infinite"),
+        (list(enumerate([0, 0, 1, 1])), "labels alone"),
         (np.zeros((2, 4)), r"shape \(2, 4\) for 4 contexts"),
         (pd.Series([0, 0, 1, 1], index=[3, 1, 2, 0]), "sort_index"),
     ],
@@ -86,3 +87,13 @@ def test_a_context_has_its_id_span_and_columns_but_no_tag():
     )
     found = {one.id: (one.text[slice(*one.span)], one.columns) for one in seen}
     assert found == {"a": ("banks", {"year": 1990}), "b": ("bank", {"year": 2020})}
+
+
+def test_a_series_is_read_by_its_ids():
+    def by_id(contexts):
+        return pd.Series({context.id: len(context.text) % 3 for context in contexts})
+
+    assert (
+        wsd.evaluate("sample-tune", lambda contexts: by_id(contexts).sort_index()).scores
+        == wsd.evaluate("sample-tune", by_id).scores
+    )

@@ -68,3 +68,12 @@ def test_the_lag_grows_with_the_evidence():
     few, many = (lag(losses[:n_seen], np.ones(41)) for n_seen in (10, 40))
     assert few[:2].tolist() == many[:2].tolist() == [0, 0]
     assert 0 < few[2] < many[2] / 3
+
+
+def test_a_leader_that_fails_late_lets_the_others_race_again(raced):
+    def fragile(contexts, quality=0):
+        assert quality < 100 or len(contexts) > 10
+        return noisy(contexts, quality)
+
+    run = wsd.sweep(raced | {"system": fragile, "grid": {"quality": [20, 60, 100]}}, workers=0)
+    assert run.info["failed"] == 1 and run.tuned_setting["quality"] == 60

@@ -105,3 +105,10 @@ def test_a_disk_without_locks_still_keeps_two_runs_apart(monkeypatch, number):
         pass
     with holding(Path("run"), []):
         assert Path("run").is_dir()
+
+
+def test_clusters_never_replace_a_file_that_the_system_read():
+    Path("size.txt").write_text("3")
+    result = wsd.evaluate("sample-test", lambda contexts: [n % int(Path("size.txt").read_text()) for n in range(66)])
+    with pytest.raises(WsdError, match="part of the input"):
+        result.write_clusters("size.txt", force=True)
