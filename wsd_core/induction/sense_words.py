@@ -100,26 +100,29 @@ def _reassign(offsets: Ints, lemma: Ints, weight: Floats, n_lemmas: int, shares:
     counts = np.full((n_lemmas, n_senses), SMOOTHING)
     totals, sizes, scores = np.full(n_senses, SMOOTHING * n_lemmas), np.ones(n_senses), np.empty(n_senses)
 
-    def count(context: int, sign: int) -> None:
+    def count(context: int, sign: int) -> float:
+        length = 0.0
+        for entry in range(offsets[context], offsets[context + 1]):
+            word, amount = np.uint64(lemma[entry]), sign * weight[entry]
+            length += weight[entry]
+            for sense in range(n_senses):
+                counts[word, sense] += amount * shares[context, sense]
         for sense in range(n_senses):
-            share = sign * shares[context, sense]
-            sizes[sense] += share
-            for entry in range(offsets[context], offsets[context + 1]):
-                counts[lemma[entry], sense] += share * weight[entry]
-                totals[sense] += share * weight[entry]
+            sizes[sense] += sign * shares[context, sense]
+            totals[sense] += sign * length * shares[context, sense]
+        return length
 
     for context in range(n_contexts):
         count(context, 1)
     for context in range(n_contexts):
         if offsets[context] == offsets[context + 1]:
             continue
-        count(context, -1)
-        best, total = -np.inf, 0.0
+        length, best, total = count(context, -1), -np.inf, 0.0
         for sense in range(n_senses):
-            length, fit = 0.0, 0.0
+            fit = -length * np.log(totals[sense])
             for entry in range(offsets[context], offsets[context + 1]):
-                length += weight[entry]
-                fit += weight[entry] * np.log(counts[lemma[entry], sense] / totals[sense])
+                # Single precision is plenty, and these logarithms are most of the work.
+                fit += weight[entry] * np.log(np.float32(counts[np.uint64(lemma[entry]), sense]))
             scores[sense] = TRUST * fit / np.sqrt(length) + np.log(sizes[sense])
             best = max(best, scores[sense])
         for sense in range(n_senses):
