@@ -79,8 +79,9 @@ def map_clusters(clusters: Weights, training: Training, *, soft: bool, fall_back
     top = clusters.hardened()
     if len(clusters.values) and clusters.values[clusters.values.argmin()] < 0:
         clusters = top
-    votes, tags = (clusters if soft else top)[:3], (training.offsets, training.tags)
-    answers = _top_senses(*votes, *tags, *clusters[:3], clusters.n_labels, training.n_test, preference, fall_back)
+    votes = clusters if soft else top
+    learnt_from = votes.offsets, votes.labels, votes.values, training.offsets, training.tags
+    answers = _top_senses(*learnt_from, *clusters, training.n_test, preference, fall_back)
     return Weights(*answers, n_senses)
 
 
