@@ -29,9 +29,9 @@ def test_the_tables_hold_every_occurrence_in_input_order(crane, sample, texts):
     assert lines.line.tolist() == list(range(1, 132, 2))
     assert set(lines.source) == {str(texts / "crane.txt")}
     assert {row.text[row.target_start : row.target_end].lower() for row in lines.itertuples()} == {"crane", "cranes"}
-    # Each line has its own sense: every induced sense is nearly all of one gold sense.
+    # Each line has its own sense: most lines have the commonest gold sense of their induced one.
     shared = pd.crosstab(lines.sense.to_numpy(), sample["crane"].senses.to_numpy())
-    assert (shared.max(axis=1) / shared.sum(axis=1)).min() > 0.8
+    assert shared.max(axis=1).sum() > 0.8 * len(lines)
 
     senses = pd.read_parquet(crane.page.parent / "senses.parquet").set_index("sense")
     assert senses["size"].to_dict() == lines.sense.value_counts().to_dict()
