@@ -23,7 +23,7 @@ from wsd_core.systems.substitutes import SUBSTITUTES
 def settings(small_model, small_masked_model):
     encoder = {"encoder": small_model}
     substitutes = encoder | {"masked_model": small_masked_model}
-    return {"contextual": encoder | {"separation": 0.05}, "contextual-supervised": encoder, "substitutes": substitutes}
+    return {"contextual": encoder | {"separation": 0.03}, "contextual-supervised": encoder, "substitutes": substitutes}
 
 
 def python(code):
