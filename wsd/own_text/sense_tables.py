@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -55,8 +56,9 @@ def senses_table(found: WordSenses, instances: Sequence[Instance]) -> pd.DataFra
 def occurrences_table(occurrences: Sequence[Occurrence]) -> pd.DataFrame:
     """Where each occurrence stands, and its source's other facts about it. The senses are still to be filled in."""
     instances = [occurrence.instance for occurrence in occurrences]
-    heads = [instance.head or (None, None) for instance in instances]
-    sources, empty = map(cache(readable), (occurrence.source for occurrence in occurrences)), [None] * len(instances)
+    heads = np.fromiter(chain.from_iterable([one.head or (-1, -1) for one in instances]), np.int64).reshape(-1, 2)
+    starts, ends = (pd.arrays.IntegerArray(own.copy(), own < 0) for own in heads.T)
+    sources, empty = map(cache(readable), [one.source for one in occurrences]), np.full(len(instances), None)
     columns: dict[str, Any] = {
         "id": pd.array([instance.id for instance in instances], dtype="str"),
         "word": pd.array([instance.word for instance in instances], dtype="str"),
@@ -64,8 +66,8 @@ def occurrences_table(occurrences: Sequence[Occurrence]) -> pd.DataFrame:
         "confidence": empty,
         "source": pd.array(list(sources), dtype="str"),
         "line": np.array([occurrence.line for occurrence in occurrences], dtype=np.int64),
-        "target_start": pd.array([start for start, _ in heads], dtype="Int64"),
-        "target_end": pd.array([end for _, end in heads], dtype="Int64"),
+        "target_start": starts,
+        "target_end": ends,
         "text": pd.array([instance.text or " ".join(instance.lemmas or ()) for instance in instances], dtype="str"),
         "set_aside": empty,
     }
@@ -82,7 +84,7 @@ def with_senses(table: pd.DataFrame, names: Sequence[str], decisions: Decisions,
     return table.assign(
         sense=named(names, decisions.sense),
         confidence=decisions.confidence,
-        set_aside=pd.array([reason or None for reason in aside], dtype="str"),
+        set_aside=pd.array([reason or None for reason in aside.tolist()], dtype="str"),
     )
 
 

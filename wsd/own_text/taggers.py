@@ -300,7 +300,8 @@ def _restored(item: Any, arrays: Mapping[str, Array]) -> Any:
     if isinstance(item, dict):
         return arrays[item["npz"]] if [*item] == ["npz"] else {key: _restored(item[key], arrays) for key in item}
     if isinstance(item, list):
-        return tuple([_restored(part, arrays) if isinstance(part, list | dict) else part for part in item])
+        is_flat = {list, dict}.isdisjoint(map(type, item))
+        return tuple(item if is_flat else [_restored(part, arrays) for part in item])
     return item
 
 

@@ -18,6 +18,7 @@ from wsd_core.errors import WsdError
 log = logging.getLogger(__name__)
 
 _SAMPLE_BYTES = 2**20
+_CHARACTERS_AT_ONCE = 1 << 14
 _CHUNK_BYTES = 2**24
 _START_BYTES = 2**16
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -126,6 +127,6 @@ def lines_of(text: str) -> Iterator[str]:
     """One line at a time, with its end, so that a file past a limit is refused before it is all divided."""
     start = 0
     while start < len(text):
-        end = text.find("\n", start) + 1 or len(text)
-        yield text[start:end]
+        end = text.find("\n", start + _CHARACTERS_AT_ONCE) + 1 or len(text)
+        yield from io.StringIO(text[start:end], newline="\n")
         start = end

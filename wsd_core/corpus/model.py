@@ -1,8 +1,10 @@
 """What every reader produces: instances, gathered in a corpus."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import repeat
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from wsd_core.text.tags import TaggedToken as TaggedToken
 from wsd_core.text.tags import lemma_and_pos as lemma_and_pos
@@ -32,6 +34,11 @@ class Instance(NamedTuple):
     """The source's other facts about it, as (name, value): a row's other columns, a document's attributes."""
     weights: tuple[float, ...] = ()
     """One for each of `senses`, where the key grades them."""
+
+
+def records[R: tuple[Any, ...]](kind: type[R], *columns: Iterable[Any]) -> list[R]:
+    """Named tuples from a column for each field, without a Python call for each. Columns may be endless."""
+    return list(map(tuple.__new__, repeat(kind), zip(*columns, strict=False)))
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,8 @@ def _delimited_rows(path: Path, text: str, wanted: Collection[str]) -> Iterator[
         strict=True,
     )
     where, padding = f"line {skipped + 1}", [""] * len(header)
-    is_defused = re.search(r"'\s*[=+\-@]", text) is not None
+    before_cell = '\n"' + delimiter + " " * reader.dialect.skipinitialspace
+    is_defused = re.search(rf"'(?<=[{before_cell}]')(?={_FORMULA.pattern})", text) is not None
     try:
         for cells in reader:
             if len(cells) > len(header) and "".join(cells[len(header) :]).strip():
@@ -69,8 +70,8 @@ def _delimited_rows(path: Path, text: str, wanted: Collection[str]) -> Iterator[
                 )
             if is_defused:
                 cells = [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
-            if any(map(str.strip, cells)):
-                yield where, dict(zip(header, cells + padding, strict=False))
+            if cells and (cells[0].strip() or any(map(str.strip, cells))):
+                yield where, dict(zip(header, cells + padding))  # noqa: B905 (the keyword slows each row)
             where = f"line {skipped + reader.line_num + 1}"
     except csv.Error as error:
         raise WsdError(

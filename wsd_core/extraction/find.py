@@ -5,13 +5,13 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import batched, groupby
+from itertools import batched, count, groupby, repeat
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 from wsd_core.corpus.formats.reading import Passage
-from wsd_core.corpus.model import Cell, Instance
+from wsd_core.corpus.model import Cell, Instance, records
 from wsd_core.errors import WsdError
 from wsd_core.extraction.mending import MOVED_LINE_END, Mender
 from wsd_core.extraction.paragraphs import Block, Paragraph, blocks, paragraphs, reach
@@ -139,7 +139,7 @@ class _Search:
         self._analyser, self._distinct = analyser, distinct
         self._spellings = {folded(form.spelling, self._language): form.spelling for form in wanted.forms}
         self._mend = None if literal else Mender(self._language, self._spellings)
-        self._ids: Counter[tuple[str, str]] = Counter()
+        self._ids: dict[str, dict[str, int]] = defaultdict(dict)
         self._id_stems = {word: "_".join(word.split()) for word in samples}
         self.counts: dict[str, dict[str, int]] = {word: defaultdict(int) for word in samples}
 
@@ -237,23 +237,20 @@ class _Search:
                     )
                     sample.add(Occurrence(instance, name, line + bisect_right(breaks, start)))
 
-    def _count(self, word: str, spelling: str) -> None:
+    def _count(self, word: str, spelling: str, times: int = 1) -> None:
         spelling = folded(spelling, self._language)
-        self.counts[word][self._spellings.get(spelling, spelling)] += 1
+        self.counts[word][self._spellings.get(spelling, spelling)] += times
 
     def _read_marked(self, source: Marked) -> None:
-        rows: dict[str, list[int]] = {}
+        rows: dict[str, list[int]] = defaultdict(list)
         for row, instance in enumerate(source.instances):
-            rows.setdefault(instance.word, []).append(row)
+            rows[instance.word].append(row)
         for word, sample in self._samples.items():
             names = [word] if word in rows else [name for name in rows if self._is_same(name, word)]
-            own = sorted(row for name in names for row in rows[name])
+            own = sorted([row for name in names for row in rows[name]])
             if self._distinct:
                 own = sorted({source.instances[row].text or row: row for row in reversed(own)}.values())
-            for row in own:
-                instance = self._adopted(source.instances[row], word, source.source)
-                if sample.wants_next():
-                    sample.add(Occurrence(instance, source.source, row + 1))
+            self._adopt(source, own, word, sample)
 
     def _is_same(self, one: str, other: str) -> bool:
         """`bank` is `Bank` and `bank.n`, but `bank.v` is not `bank.n`."""
@@ -261,20 +258,31 @@ class _Search:
         spellings = {folded(lemma, self._language).replace("_", " ") for lemma, _ in both}
         return len(spellings) == 1 and len({pos for _, pos in both if pos}) <= 1
 
-    def _adopted(self, instance: Instance, word: str, name: str) -> Instance:
-        """A marked instance as an occurrence of `word`: counted, with a head if one can be found."""
-        text, head = instance.text, instance.head
-        for reading in dict.fromkeys((text, self._one_line(instance))) if head is None else ():
+    def _adopt(self, source: Marked, rows: list[int], word: str, sample: _Reservoir[Occurrence]) -> None:
+        """Take marked instances as occurrences of `word`: counted, with a head if one can be found."""
+        if not rows:
+            return
+        name, taken = source.source, self._ids[word]
+        own = [self._located(one, word) if one.head is None else one for one in map(source.instances.__getitem__, rows)]
+        ids, _, texts, _, senses, heads, documents, lemmas, tokens, columns, weights = zip(*own, strict=True)
+        spellings = Counter([text[head[0] : head[1]] for text, head in zip(texts, heads, strict=True) if head])
+        for spelling, times in spellings.items():
+            self._count(word, spelling, times)
+        distinct = []
+        for id_ in ids:
+            # Two tables may both number their rows from 1.
+            taken[id_] = times = taken.get(id_, 0) + 1
+            distinct.append(id_ if times == 1 else f"{id_}#{times}")
+        only_file = _with_file((), name)
+        facts = [_with_file(one, name) if one else only_file for one in columns]
+        fields = distinct, repeat(word), texts, repeat("base"), senses, heads, documents, lemmas, tokens, facts, weights
+        sample.extend(records(Occurrence, records(Instance, *fields), repeat(name), [row + 1 for row in rows]))
+
+    def _located(self, instance: Instance, word: str) -> Instance:
+        for reading in dict.fromkeys((instance.text, self._one_line(instance))):
             if own := [hit for hit in self._wanted.hits(reading, instance.tokens) if hit.form.word == word]:
-                text, head = reading, (own[0].start, own[0].end)
-                break
-        if head is not None:
-            self._count(word, text[head[0] : head[1]])
-        # Two tables may both number their rows from 1.
-        self._ids[word, instance.id] += 1
-        repeat = self._ids[word, instance.id]
-        id_, columns = instance.id if repeat == 1 else f"{instance.id}#{repeat}", _with_file(instance.columns, name)
-        return instance._replace(id=id_, word=word, text=text, split="base", head=head, columns=columns)
+                return instance._replace(text=reading, head=(own[0].start, own[0].end))
+        return instance
 
 
 def _with_file(columns: tuple[tuple[str, Cell], ...], source: str) -> tuple[tuple[str, Cell], ...]:
@@ -307,6 +315,14 @@ class _Reservoir[Item]:
 
     def add(self, item: Item) -> None:
         self._kept[self._slot] = item
+
+    def extend(self, items: Sequence[Item]) -> None:
+        fitting = len(items) if self._size is None else min(len(items), max(0, self._size - self.seen))
+        self._kept.update(zip(count(self.seen), items[:fitting]))
+        self.seen += fitting
+        for item in items[fitting:]:
+            if self.wants_next():
+                self.add(item)
 
     def items(self) -> list[Item]:
         """In the order in which they came."""

@@ -81,7 +81,7 @@ class Bags(NamedTuple):
 def bag_words(words: ContentWords, *, decay: float = DECAY) -> Bags:
     """A word d tokens from the target weighs 1 / d ** decay. Repeats add up as squares, so each adds less."""
     squares = words.distance ** (-2.0 * decay)
-    return Bags(words.lemmas, *_add_repeats(words.offsets, words.lemma, squares, len(words.lemmas)))
+    return Bags(words.lemmas, *add_repeats(words.offsets, words.lemma, squares, len(words.lemmas)))
 
 
 def word_evidence(model: Any) -> Bags:
@@ -127,7 +127,8 @@ def one_hot(labels: Ints) -> Floats:
 
 
 @kernel
-def _add_repeats(offsets: Ints, lemma: Ints, squares: Floats, n_lemmas: int) -> tuple[Ints, Ints, Floats]:
+def add_repeats(offsets: Ints, lemma: Ints, squares: Floats, n_lemmas: int) -> tuple[Ints, Ints, Floats]:
+    """Offsets, lemmas and weights, with each lemma once in a context: the root of the sum of its `squares`."""
     rows, columns, weight = np.zeros(len(offsets), np.int64), np.empty(len(lemma), np.int64), np.zeros(len(lemma))
     place, size = np.zeros(n_lemmas, np.int64), 0
     for context in range(len(offsets) - 1):
@@ -137,7 +138,7 @@ def _add_repeats(offsets: Ints, lemma: Ints, squares: Floats, n_lemmas: int) -> 
                 size += 1
             weight[place[lemma[token]] - 1] += squares[token]
         rows[context + 1] = size
-    return rows, columns[:size], np.sqrt(weight[:size])
+    return rows, columns[:size], np.sqrt(weight[:size], weight[:size])
 
 
 @kernel

@@ -1,5 +1,6 @@
 """A model in which every word is evidence for or against each sense: a mixture of multinomials."""
 
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -30,8 +31,8 @@ class SenseWords(NamedTuple):
         """For another vocabulary: the rows of `evidence`, and 1 for each lemma that has one."""
         if lemmas is self.lemmas:
             return self.evidence, np.ones(len(lemmas))
-        known = {lemma: row for row, lemma in enumerate(self.lemmas)}
-        rows = np.array([known.get(lemma, -1) for lemma in lemmas], dtype=np.int64)
+        known = dict(zip(self.lemmas, range(len(self.lemmas)), strict=True))
+        rows = np.fromiter(map(known.get, lemmas, repeat(-1)), np.int64, len(lemmas))
         return np.pad(self.evidence, ((0, 1), (0, 0)))[rows], (rows >= 0).astype(float)
 
 

@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from wsd_core.arrays import Floats, Ints, scale_to_unit_rows
+from wsd_core.arrays import Floats, Ints
 from wsd_core.cache import cached_arrays, digest
+from wsd_core.induction.context_vectors import Bags
 from wsd_core.mapping.ridge import Joined, Matrix
 from wsd_core.supervised.features import (
     COLLOCATIONS,
@@ -56,10 +57,9 @@ class Space(NamedTuple):
     centre: Floats
 
     def sums(self, tokens: Tokens) -> Floats:
-        column = places_in(self.lemmas, tokens.lemmas)[tokens.lemma]
-        near = nearby(tokens, column, tokens.is_content & (column < len(self.lemmas)), self.decay)
-        near.resize(near.shape[0], len(self.lemmas))
-        return near @ self.vectors.astype(float)
+        columns = places_in(self.lemmas, tokens.lemmas)
+        near = nearby(tokens, tokens.is_content, self.decay, np.where(columns < len(self.lemmas), columns, -1))
+        return Bags(self.lemmas, near.indptr, near.indices, near.data).by_context(self.vectors)
 
 
 def learn_lexicon(tokens: Tokens) -> Lexicon:
@@ -74,13 +74,14 @@ def feature_groups(tokens: Tokens, lexicon: Lexicon, topics: Floats, *, decay: f
     """The bag of words, the collocations of forms, those of tags, and the topics."""
 
     def collocations(values: Ints, own: tuple[str, ...], known: tuple[str, ...], keys: Ints) -> csr_array:
-        found = collocation_keys(tokens, places_in(known, own)[values], len(known) + 1)
+        found = collocation_keys(tokens, values, len(known) + 1, places_in(known, own))
         return collocation_rows(tokens, found, keys) / np.sqrt(len(COLLOCATIONS))
 
     near = _words(tokens, decay)
     # Unknown words share the last column, which no training context has: they only lengthen the row.
-    columns = places_in(lexicon.lemmas, tokens.lemmas)[near.indices]
-    words = csr_array((near.data * lexicon.idf[columns], columns, near.indptr), (near.shape[0], len(lexicon.idf)))
+    columns = places_in(lexicon.lemmas, tokens.lemmas).astype(near.indptr.dtype).take(near.indices)
+    near.data *= lexicon.idf.take(columns)
+    words = csr_array((near.data, columns, near.indptr), (near.shape[0], len(lexicon.idf)))
     return [
         unit_rows(words),
         collocations(tokens.form, tokens.forms, lexicon.forms, lexicon.form_keys),
@@ -114,7 +115,9 @@ def space_of(lemmas: tuple[str, ...], vectors: Floats, decay: float) -> Space:
 
 
 def place_contexts(space: Space, tokens: Tokens) -> Floats:
-    return _directions(space.sums(tokens) - space.centre)
+    sums = space.sums(tokens)
+    sums -= space.centre
+    return _directions(sums)
 
 
 def lemma_places(bags: csr_array, dimensions: int, min_contexts: int) -> Floats:
@@ -139,10 +142,11 @@ def lemma_places(bags: csr_array, dimensions: int, min_contexts: int) -> Floats:
 
 
 def _words(tokens: Tokens, decay: float) -> csr_array:
-    return nearby(tokens, tokens.lemma, tokens.pos != PartOfSpeech.PUNCTUATION, decay)
+    return nearby(tokens, tokens.pos != PartOfSpeech.PUNCTUATION.value, decay)
 
 
 def _directions(rows: Floats) -> Floats:
     """In place. A row that is only rounding error has no direction, and becomes zeros."""
-    rows[np.abs(rows).max(axis=1, initial=0) < 1e-9] = 0
-    return scale_to_unit_rows(rows)
+    lengths = np.sqrt(np.vecdot(rows, rows))
+    rows /= np.where(lengths < 1e-9, np.inf, lengths)[:, None]
+    return rows

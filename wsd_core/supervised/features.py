@@ -8,6 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wsd_core.arrays import Flags, Floats, Ints
+from wsd_core.induction.context_vectors import add_repeats
+from wsd_core.kernel import kernel
 from wsd_core.text.tokens import Tokens
 
 COLLOCATIONS = ((0,), (-2,), (-1,), (1,), (2,), (-2, -1), (-1, 0), (-1, 1), (0, 1), (1, 2))
@@ -34,10 +36,10 @@ def distances(tokens: Tokens) -> Ints:
     return np.where(np.repeat(tokens.heads < 0, sizes), 1, gaps)
 
 
-def bag(tokens: Tokens, columns: Ints, kept: Flags, weights: Floats | None = None) -> csr_array:
-    """Per context and column, the summed weight (or the number) of the kept tokens. Arrays are per token."""
+def bag(tokens: Tokens, columns: Ints, kept: Flags) -> csr_array:
+    """Per context and column, the number of the kept tokens. Arrays are per token."""
     places = np.flatnonzero(kept)
-    values = np.ones(len(places)) if weights is None else weights[places]
+    values = np.ones(len(places))
     shape = (len(tokens.heads), int(columns.max(initial=0)) + 1)
     # Transposing orders the entries in linear time, after which repeats are neighbours.
     by_column = csr_array((values, columns[places], places.searchsorted(tokens.offsets)), shape=shape).tocsc()
@@ -45,24 +47,48 @@ def bag(tokens: Tokens, columns: Ints, kept: Flags, weights: Floats | None = Non
     return by_column.tocsr()
 
 
-def nearby(tokens: Tokens, columns: Ints, kept: Flags, decay: float) -> csr_array:
-    """A bag in which a token counts for distance ** -decay, and repeats are damped by a square root."""
-    gaps = distances(tokens)
-    return bag(tokens, columns, kept & (gaps > 0), np.maximum(gaps, 1.0) ** -decay).sqrt()
+def nearby(tokens: Tokens, kept: Flags, decay: float, columns: Ints | None = None) -> csr_array:
+    """A bag of lemmas in which a token counts for distance ** -decay, and repeats are damped by a square root.
+
+    `columns` has each lemma's column, or -1 to leave it out. A row's entries are in the order of its text.
+    """
+    columns = np.arange(len(tokens.lemmas), dtype=np.int32) if columns is None else columns
+    by_distance = np.maximum(np.arange(np.diff(tokens.offsets).max(initial=0) + 1), 1.0) ** -decay
+    width = int(columns.max(initial=0)) + 1
+    around = _around_target(tokens.offsets, tokens.heads, tokens.lemma, kept, columns, by_distance)
+    offsets, column, weight = add_repeats(*around, width)
+    return csr_array((weight, column, offsets), shape=(len(tokens.heads), width))
 
 
-def collocation_keys(tokens: Tokens, values: Ints, n_values: int) -> Ints:
+@kernel
+def _around_target(
+    offsets: Ints, heads: Ints, lemma: Ints, kept: Flags, columns: Ints, by_distance: Floats
+) -> tuple[Ints, Ints, Floats]:
+    rows, column, weight = np.zeros(len(offsets), np.int32), np.empty(len(lemma), np.int32), np.empty(len(lemma))
+    size = 0
+    for context in range(len(heads)):
+        for token in range(offsets[context], offsets[context + 1]):
+            distance = 1 if heads[context] < 0 else abs(token - offsets[context] - heads[context])
+            column[size], weight[size] = columns[lemma[token]], by_distance[distance]
+            size += kept[token] & (distance > 0) & (column[size] >= 0)
+        rows[context + 1] = size
+    return rows, column[:size], weight[:size]
+
+
+def collocation_keys(tokens: Tokens, values: Ints, n_values: int, renumbered: Ints | None = None) -> Ints:
     """A row per context that shows its target: a number for each collocation and the values that fill its places."""
     rows = np.flatnonzero(tokens.heads >= 0)
     starts, ends = tokens.offsets[rows], tokens.offsets[rows + 1]
-    keys = np.empty((len(rows), len(COLLOCATIONS)), np.int64)
-    for number, pattern in enumerate(COLLOCATIONS):
-        keys[:, number] = number
-        for step in (pattern[0], pattern[-1]):
-            places = starts + tokens.heads[rows] + step
-            found = np.where((starts <= places) & (places < ends), values.take(places, mode="clip"), n_values)
-            keys[:, number] = keys[:, number] * (n_values + 1) + found
-    return keys
+    found = {}
+    for step in set().union(*COLLOCATIONS):
+        places = starts + tokens.heads[rows] + step
+        own = values.take(places, mode="clip")
+        own = own if renumbered is None else renumbered[own]
+        found[step] = np.where((starts <= places) & (places < ends), own, n_values).astype(np.int64)
+    base = n_values + 1
+    return np.column_stack(
+        [(number * base + found[steps[0]]) * base + found[steps[-1]] for number, steps in enumerate(COLLOCATIONS)]
+    )
 
 
 def collocation_rows(tokens: Tokens, keys: Ints, known: Ints) -> csr_array:
@@ -90,13 +116,13 @@ def holders(matrix: csr_array) -> Ints:
 
 
 def idf_weighted(matrix: csr_array) -> csr_array:
-    return _scaled(matrix, idf(matrix)[matrix.indices])
+    return _with_values(matrix, matrix.data * idf(matrix)[matrix.indices])
 
 
 def unit_rows(matrix: csr_array) -> csr_array:
-    rows = np.arange(matrix.shape[0]).repeat(np.diff(matrix.indptr))
-    return _scaled(matrix, 1 / np.sqrt(np.bincount(rows, matrix.data**2))[rows])
+    squares, sizes = _with_values(matrix, matrix.data**2) @ np.ones(matrix.shape[1]), np.diff(matrix.indptr)
+    return _with_values(matrix, (1 / np.sqrt(squares[sizes > 0])).repeat(sizes[sizes > 0]) * matrix.data)
 
 
-def _scaled(matrix: csr_array, factors: Floats) -> csr_array:
-    return csr_array((matrix.data * factors, matrix.indices, matrix.indptr), shape=matrix.shape)
+def _with_values(matrix: csr_array, values: Floats) -> csr_array:
+    return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)

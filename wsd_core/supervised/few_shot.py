@@ -21,7 +21,7 @@ MOST_CONTEXTS = 1500
 
 def learn_themes(tokens: Tokens) -> Space:
     """The word's own broad topics. Axes count by their squared singular values, so that the main divisions lead."""
-    bags = nearby(tokens, tokens.lemma, tokens.is_content, THEME_DECAY)
+    bags = nearby(tokens, tokens.is_content, THEME_DECAY).sorted_indices()
     bags.resize(bags.shape[0], len(tokens.lemmas))
     places = lemma_places(bags, THEMES, min_contexts=2)
     return space_of(tokens.lemmas, places * np.linalg.norm(places, axis=0) * idf(bags)[:, None], THEME_DECAY)

@@ -71,7 +71,7 @@ def discourse_evidence(memberships: Floats, documents: Ints) -> Floats:
 
 def clues(tokens: Tokens) -> csr_array:
     """One sense per collocation: the words beside the target, and the content words, nearer ones first."""
-    words = nearby(tokens, tokens.lemma, tokens.is_content, decay=0.5)
+    words = nearby(tokens, tokens.is_content, decay=0.5).sorted_indices()
     matrix = hstack([words, 0.5 * collocations(tokens, tokens.form)], format="csr")
     return matrix[:, holders(matrix) > 1]
 

@@ -1,5 +1,7 @@
 """The words of a context that say something about its target."""
 
+from itertools import compress
+
 import numpy as np
 
 from wsd_core.arrays import Ints
@@ -14,27 +16,27 @@ def content_words(tokens: Tokens, *, pos: str) -> ContentWords:
     """
     wanted = np.zeros(len(PartOfSpeech), np.bool_)
     wanted[[PartOfSpeech.UNKNOWN, *(POS_LETTERS[letter] for letter in pos)]] = True
-    places = np.flatnonzero(tokens.is_content & wanted[tokens.pos])
-    row = _rows(tokens.offsets)[places]
-    head = tokens.heads[row]
-    distance = np.where(head < 0, 1, np.abs(places - tokens.offsets[row] - head))
-    lemma, lemmas = tokens.lemma[places], tokens.lemmas
-    kept = np.arange(len(places))
+    places = np.flatnonzero(tokens.is_content & wanted.take(tokens.pos))
+    row = _rows(places.searchsorted(tokens.offsets))
+    head = tokens.heads.take(row)
+    distance = np.where(head < 0, 1, np.abs(places - tokens.offsets.take(row) - head))
+    lemma, lemmas = tokens.lemma.take(places), tokens.lemmas
 
     if given := tokens.given:
         renumbered, lemmas = numbered(lemmas + given.lemmas)
-        kept = np.append(kept[~given.is_given[row]], len(row) + np.arange(len(given.lemma)))
+        kept = np.append(np.flatnonzero(~given.is_given[row]), len(row) + np.arange(len(given.lemma)))
         row = np.append(row, _rows(given.offsets))
         lemma = renumbered[np.append(lemma, len(tokens.lemmas) + given.lemma)]
         distance = np.append(distance, np.ones_like(given.lemma))
         kept = kept[np.argsort(row[kept], kind="stable")]
+        row, lemma, distance = row[kept], lemma[kept], distance[kept]
 
-    is_used = np.bincount(lemma[kept], minlength=len(lemmas)) > 0
+    is_used = np.bincount(lemma, minlength=len(lemmas)) > 0
     return ContentWords(
-        offsets=np.searchsorted(row[kept], np.arange(len(tokens.offsets))).astype(np.int32),
-        lemma=(is_used.cumsum(dtype=np.int32) - 1)[lemma[kept]],
-        distance=distance[kept].astype(np.int32),
-        lemmas=tuple(lemmas[number] for number in np.flatnonzero(is_used).tolist()),
+        offsets=np.searchsorted(row, np.arange(len(tokens.offsets))).astype(np.int32),
+        lemma=(is_used.cumsum(dtype=np.int32) - 1).take(lemma),
+        distance=distance.astype(np.int32),
+        lemmas=tuple(compress(lemmas, is_used.tolist())),
     )
 
 

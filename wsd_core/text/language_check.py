@@ -27,11 +27,12 @@ def check_language(texts: Sequence[str], language: str, where: str = "The text")
     language = require_known(language)
     if not dictionary_code(language):
         return
+    find = re.compile(f"{LETTER}{{2,}}").findall
     words = [
-        word[0]
+        word
         for text in texts[:: max(1, len(texts) // _SAMPLED_TEXTS)]
-        for word in islice(re.finditer(f"{LETTER}{{2,}}", text.replace("_", " ")), _WORDS_PER_TEXT)
-        if any(map(str.isalpha, word[0])) and not any(map(str.isnumeric, word[0]))
+        for word in find(text.replace("_", " "))[:_WORDS_PER_TEXT]
+        if (word.isascii() and word.isalpha()) or (any(map(str.isalpha, word)) and not any(map(str.isnumeric, word)))
     ]
     if len(words) < _FEWEST_WORDS or (share := _known_share(words, language)) >= _PLAUSIBLE_SHARE:
         return
@@ -47,8 +48,12 @@ def _known_share(words: list[str], language: str) -> float:
     from simplemma import is_known
 
     code = dictionary_code(language) or language
-    spellings = ((normalised(word, language), folded(word, language)) for word in words)
-    return sum(is_known(own, code) or is_known(lower, code) for own, lower in spellings) / len(words)
+    known = (
+        count
+        for word, count in Counter(words).items()
+        if is_known(normalised(word, language), code) or is_known(folded(word, language), code)
+    )
+    return sum(known) / len(words)
 
 
 def _by_stop_words(words: list[str]) -> str | None:

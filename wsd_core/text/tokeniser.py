@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count, pairwise
+from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -21,7 +22,7 @@ type Key = tuple[str | None, str, str | None]
 """A token's spelling, with its tag and lemma if those were given. A bare lemma has no spelling."""
 
 NOT_MARKED = -2
-_CHARACTERS_AT_ONCE = 1 << 16
+_CHARACTERS_AT_ONCE = 1 << 17
 _FIRST_BYTE = -64
 """As signed numbers, the later bytes of a character in UTF-8 are less than this."""
 _SPACE, _MARK, _LETTER, _JOINER, _UNSEEN = range(5)
@@ -74,9 +75,11 @@ def cut(contexts: Sequence[Context], language: str) -> Cut:
     known: list[tuple[Key, int, int]] = []
     shifts: list[int] = []
     heads = []
+    is_spaced = language not in SEGMENTERS
     for context in contexts:
         text, span = context.text, context.head
-        if (own := _own_tokens(context, language)) is not None:
+        is_plain = is_spaced and context.tokens is None and context.lemmas is None
+        if not is_plain and (own := _own_tokens(context, language)) is not None:
             parts += ("", "x " * len(own), "")
             known += own
             overlapping = (n for n, (_, start, end) in enumerate(own) if span and start < span[1] and end > span[0])
@@ -96,8 +99,8 @@ def cut(contexts: Sequence[Context], language: str) -> Cut:
     numbers: dict[Key, int] = defaultdict(count(len(spellings)).__next__)
     if known:
         places = _ranges(firsts[1::3], firsts[2::3] - firsts[1::3])
-        keys, start[places], end[places] = zip(*known, strict=True)
-        key[places] = ints(map(numbers.__getitem__, keys))
+        start[places], end[places] = ints(map(itemgetter(1), known)), ints(map(itemgetter(2), known))
+        key[places] = ints(map(numbers.__getitem__, map(itemgetter(0), known)))
     offsets, marked = firsts[::3], ints(heads)
     return Cut(
         offsets,
@@ -127,7 +130,7 @@ def _tokens_of(parts: list[str], shifts: Ints, language: str) -> tuple[Ints, Int
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    origins = np.cumsum([0, *(len(part) + 1 for part in parts)])
+    origins = np.cumsum(np.append(0, ints(map(len, parts)) + 1))
     firsts = np.unique(origins[:-1] // _CHARACTERS_AT_ONCE, return_index=True)[1].tolist()
     chunks, sizes, starts = [], [ints([])], [ints([])]
     for first, last in pairwise([*firsts, len(parts)]):
@@ -155,21 +158,28 @@ def _tokens_of(parts: list[str], shifts: Ints, language: str) -> tuple[Ints, Int
 
 def _token_starts(text: str, language: str) -> Ints:
     """Of a text that begins with a space."""
-    codes = code_points(text)
-    kinds = _kinds.take(codes)
+    kinds = _kinds_in(text)
     if kinds.max() == _UNSEEN:
-        for code in np.unique(codes[kinds == _UNSEEN]).tolist():
+        for code in np.unique(code_points(text)[kinds == _UNSEEN]).tolist():
             _kinds[code] = _kind(chr(code))
-        kinds = _kinds.take(codes)
+        kinds = _kinds_in(text)
     is_start, is_in_word = kinds != _SPACE, kinds >= _LETTER
     is_start[1:] &= ~(is_in_word[1:] & is_in_word[:-1])
     # A run of letters that holds a joiner may be several tokens, so the pattern cuts it.
     starts = np.append(np.flatnonzero(is_start), len(text))
-    joined = np.flatnonzero(np.bincount(starts.searchsorted(np.flatnonzero(kinds == _JOINER), "right")))
-    spans = zip(starts[joined - 1].tolist(), starts[joined].tolist(), strict=True)
-    find = token_pattern(language).finditer
-    is_start[[token.start() for start, end in spans for token in find(text, start, end)]] = True
+    joined = np.unique(starts.searchsorted(np.flatnonzero(kinds == _JOINER), "right"))
+    runs = [text[start:end] for start, end in zip(starts[joined - 1].tolist(), starts[joined].tolist(), strict=True)]
+    # Every character but a space is in one token, so the tokens' lengths tell where they start.
+    letters = _ranges(starts[joined - 1], starts[joined] - starts[joined - 1])
+    lengths = ints(map(len, token_pattern(language).findall(" ".join(runs))))
+    is_start[letters[kinds[letters] != _SPACE][_sums(lengths)[:-1]]] = True
     return np.flatnonzero(is_start)
+
+
+def _kinds_in(text: str) -> Ints:
+    if text.isascii():
+        return np.frombuffer(text.encode().translate(_kinds[:256].tobytes()), np.uint8)
+    return _kinds.take(code_points(text))
 
 
 def _kind(character: str) -> int:

@@ -4,8 +4,11 @@ import json
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from operator import index
+from typing import Any
 
 from wsd_core.corpus.formats.reading import Malformed
 from wsd_core.text.tags import TaggedToken
@@ -39,6 +42,12 @@ def as_name(cell: object) -> str:
     return composed(as_text(cell)).strip()
 
 
+def as_names(cells: Sequence[Any]) -> list[str] | None:
+    """`as_name` of a whole column, or None unless it is plain text throughout."""
+    is_plain = set(map(type, cells)) == {str} and (whole := "".join(cells)).isascii() and "\r" not in whole
+    return list(map(str.strip, cells)) if is_plain else None
+
+
 def as_list(cell: object) -> tuple[str, ...] | None:
     """The items of a list, or of one written out by JSON, Python or NumPy. None for any other cell."""
     if isinstance(cell, str) and cell.lstrip().startswith(("[", "(")):
@@ -55,6 +64,7 @@ def as_list(cell: object) -> tuple[str, ...] | None:
 _SPAN = re.compile(r"[(\[]?(\d{1,9})(?:\.0+)?\s*[-:,]\s*(\d{1,9})(?:\.0+)?[)\]]?")
 
 
+@lru_cache(maxsize=4096)
 def span_of(written: str) -> tuple[int, int] | None:
     """A span, whether it is written `4-9`, `4:9` or `(4, 9)`."""
     found = _SPAN.fullmatch(written.strip())

@@ -4,16 +4,25 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import count
+from itertools import count, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wsd_core.corpus.formats.cells import as_list, as_name, as_text, composed, sense_weights, tagged_tokens, target_span
+from wsd_core.corpus.formats.cells import (
+    as_list,
+    as_name,
+    as_names,
+    as_text,
+    composed,
+    sense_weights,
+    tagged_tokens,
+    target_span,
+)
 from wsd_core.corpus.formats.columns import Columns, names_in, tells_the_tag, typed_columns
 from wsd_core.corpus.formats.reading import Format, Malformed, Passage, Reading, Source, Writer
 from wsd_core.corpus.keys import key_word
 from wsd_core.corpus.limits import check_context_count
-from wsd_core.corpus.model import Corpus, Instance, Split
+from wsd_core.corpus.model import Corpus, Instance, Split, records
 from wsd_core.corpus.tables import DELIMITED, WRITERS, Row, missing_column, write_table
 from wsd_core.errors import WsdError
 from wsd_core.text.tags import TaggedToken
@@ -46,14 +55,14 @@ class _Table:
         self.rows: list[dict[str, object]] = []
         counts: dict[str, int] = defaultdict(int)
         for where, row in rows:
-            if row.keys().isdisjoint(wanted):
+            if wanted[0] not in row and row.keys().isdisjoint(wanted):
                 raise missing_column(f"{self._path}, {where}", wanted, row)
             self.places.append(where)
             self.rows.append(row)
             # Counted as they come, so that a file past the limit is refused before it is all in memory.
             if word := str(row.get("word", source.word) or ""):
-                counts[word] += 1
-                check_context_count(self._path, word, counts[word])
+                counts[word] = total = counts[word] + 1
+                check_context_count(self._path, word, total)
         self.names = names_in(self.rows)
         self._others = [name for name in self.names if name not in wanted]
         self.texts = self.read(as_text, *(name for name in wanted if name != "lemmas"))
@@ -71,6 +80,9 @@ class _Table:
             return [meaning(None)] * len(self.rows)
         return self.map(meaning, self.cells(*names))
 
+    def read_names(self, name: str) -> list[str]:
+        return (name in self.names and as_names(self.cells(name))) or self.read(as_name, name)
+
     def map[T](self, function: Callable[..., T], *columns: Iterable[object]) -> list[T]:
         done: list[T] = []
         try:
@@ -84,6 +96,8 @@ class _Table:
             raise WsdError(f"{self.place(list(map(bool, values)).index(False))}: the row {fault}")
 
     def tokens(self) -> list[tuple[TaggedToken, ...] | None]:
+        if "tagged_tokens" not in self.names:
+            return [None] * len(self.rows)
         return self.map(tagged_tokens, self.cells("tagged_tokens"), self.texts)
 
     def other_columns(self, used: set[str]) -> tuple[list[Columns], tuple[str, ...]]:
@@ -102,13 +116,13 @@ def _passages(table: _Table) -> Reading:
         tuple(("row_id" if name == "id" else name, cell) for name, cell in own)
         for own in table.other_columns(_OF_TEXT)[0]
     ]
-    documents = [name or None for name in table.read(as_name, "document")]
+    documents = [name or None for name in table.read_names("document")]
     passages = map(Passage, map(composed, table.texts), count(1), table.tokens(), documents, columns, strict=False)
     return Reading(passages=[passage for passage in passages if passage.text.strip()])
 
 
 def _instances(table: _Table, default_word: str | None) -> Reading:
-    words = [word or default_word or "" for word in table.read(as_name, "word")]
+    words = [word or default_word or "" for word in table.read_names("word")]
     table.require(words, "has no `word`. Name the target word in that column.")
     lemmas = table.read(_lemmas, "lemmas")
     if "lemmas" in table.names and {"text", "context"}.isdisjoint(table.names) and not any(table.texts):
@@ -120,28 +134,33 @@ def _instances(table: _Table, default_word: str | None) -> Reading:
     splits = table.read(_split, "split")
     if any(splits):
         table.require(splits, "has no split, but others do. Write train, test or base.")
-    numbers: dict[str, Iterator[int]] = defaultdict(partial(count, 1))
-    numbered = zip(table.read(as_name, "id"), words, map(next, map(numbers.__getitem__, words)), strict=True)
+    ids = table.read_names("id")
+    if not all(ids):
+        numbers: dict[str, Iterator[int]] = defaultdict(partial(count, 1))
+        numbered = zip(ids, words, map(next, map(numbers.__getitem__, words)), strict=True)
+        ids = [name or f"{key_word(word)}.{number}" for name, word, number in numbered]
     spans = table.cells("target_span")
     if not {"target_start", "target_end"}.isdisjoint(table.names):
-        offsets = zip(table.read(as_name, "target_start"), table.read(as_name, "target_end"), strict=True)
+        offsets = zip(table.read_names("target_start"), table.read_names("target_end"), strict=True)
         spans = [f"{start}:{end}" if start or end else span for (start, end), span in zip(offsets, spans, strict=True)]
     columns, notes = table.other_columns(_OF_INSTANCE)
-    instances = table.map(
+    instances = records(
         Instance,
-        [name or f"{key_word(word)}.{number}" for name, word, number in numbered],
+        ids,
         words,
         map(composed, table.texts),
         [split or ("train" if tags else "test") for split, tags in zip(splits, senses, strict=True)],
         senses,
         table.map(target_span, spans, table.texts),
-        [name or None for name in table.read(as_name, "document")],
+        [name or None for name in table.read_names("document")],
         lemmas,
         table.tokens(),
         columns,
-        table.map(sense_weights, table.cells("sense_weights"), senses),
+        table.map(sense_weights, table.cells("sense_weights"), senses)
+        if "sense_weights" in table.names
+        else repeat(()),
     )
-    language = next(filter(None, table.read(as_name, "language")), "").lower() or None
+    language = next(filter(None, table.read_names("language")), "").lower() or None
     return Reading(instances, table.place, all(splits), language, notes=notes)
 
 
@@ -206,17 +225,21 @@ def as_frame(corpus: Corpus, lemmas: bool) -> DataFrame:
 
 def columns_frame(instances: Sequence[Instance], taken: Collection[str] = ()) -> DataFrame:
     """The instances' other columns, each of one type. A name that is `taken` gets `source_` before it."""
+    import numpy as np
     import pandas as pd
 
-    records = [dict(instance.columns) for instance in instances]
+    # Instances often share one tuple of columns, which is then read once.
+    shared = [instance.columns for instance in instances]
+    rows, _ = pd.factorize(np.fromiter(map(id, shared), np.uint64, len(shared)))
+    facts = [dict(shared[row]) for row in np.unique(rows, return_index=True)[1].tolist()]
     columns: dict[str, object] = {}
-    for name in names_in(records):
-        cells: list[Any] = [record.get(name) for record in records]
+    for name in names_in(facts):
+        cells: list[Any] = [own.get(name) for own in facts]
         kinds = {type(cell) for cell in cells if cell is not None}
         is_mixed = not kinds or (len(kinds) > 1 and kinds != {int, float})
         columns[f"source_{name}" if name in taken else name] = (
             pd.array(cells, dtype="str") if is_mixed else pd.array(cells)
-        )
+        ).take(rows)
     return pd.DataFrame(columns, index=range(len(instances)))
 
 
