@@ -41,4 +41,4 @@ def test_a_table_of_lemmas_needs_no_text(name):
 
 def test_its_bundled_experiment_tunes_on_one_corpus_and_tests_on_the_other(name):
     experiment = load_experiment(name)
-    assert (experiment.system.name, experiment.tune, experiment.test) == (name, "s2ls:n", "s3ls:n")
+    assert (experiment.system.name, experiment.tune, experiment.tests) == (name, "s2ls:n", ["s3ls:n"])
