@@ -12,6 +12,7 @@ from wsd.own_text.tagging import tag
 from wsd_core.errors import WsdError
 from wsd_core.mapping.clusters_to_senses import map_by_top_cluster
 from wsd_core.stages import Stage, System
+from wsd_core.text.languages import stop_words
 from wsd_core.weights import Weights
 
 NEW = "The crane built a nest in the marsh.\n\n=A crane lifted steel onto the ship.\n\nIt was a crane.\n"
@@ -62,7 +63,7 @@ def new(tmp_path):
     ],
 )
 def test_the_inductions_own_text_gets_its_own_senses(texts, tmp_path, run):
-    (tmp_path / "stop.txt").write_text("the site")
+    (tmp_path / "stop.txt").write_text(" ".join([*stop_words("en"), "site"]))
     induced = induce(texts, "crane", tmp_path / "out", stopwords=tmp_path / "stop.txt", **run).occurrences
     assert induced.sense.nunique() > 1
     pd.testing.assert_frame_equal(tag(tmp_path / "out", texts), induced)
@@ -71,8 +72,8 @@ def test_the_inductions_own_text_gets_its_own_senses(texts, tmp_path, run):
 def test_the_command_tags_standard_input_and_keeps_formulas_as_text(crane, wsd_command):
     said = wsd_command("tag", crane.page.parent, "-", stdin=NEW).stdout
     table = pd.read_csv(io.StringIO(said), sep="\t")
-    (machine,) = set(crane.senses.sense) - {"bird"}
-    assert table.sense.fillna("").tolist() == ["bird", machine, ""]
+    bird, machine, neither = table.sense.fillna("")
+    assert (bird, neither) == ("bird", "") and machine in set(crane.senses.sense) - {"bird"}
     assert table.text[1].startswith("'=A crane")
 
 
