@@ -14,9 +14,7 @@ from scipy.spatial.distance import squareform
 from wsd_core.arrays import Floats, Ints
 from wsd_core.contextual.embedding import Embedded, check_same_model, directions, distinct_rows
 from wsd_core.contextual.substitutes import Candidates
-from wsd_core.corpus.contexts import Contexts
 from wsd_core.induction.context_vectors import Bags
-from wsd_core.text.tags import lemma_and_pos
 from wsd_core.weights import Weights
 
 MOST_NODES = 2000
@@ -102,13 +100,8 @@ def link_occurrences(profiles: Profiles, candidates: Candidates, *, seed: int) -
     return Tree(nodes, linkage(distances, "average"), float(distances.mean()))
 
 
-def cut_margin(contexts: Contexts, *, adjectives: float) -> float:
-    """An adjective's substitutes follow the noun beside it, so they vary more within one sense."""
-    return adjectives if lemma_and_pos(contexts.word)[1] == "a" else 0
-
-
 def cut_tree(
-    tree: Tree, profiles: Profiles, margin: float = 0, *, senses: int, cut: float, adapt: float, min_share: float
+    tree: Tree, profiles: Profiles, *, senses: int, cut: float, adapt: float, min_share: float
 ) -> MeanProfiles:
     """The senses are the groups that stay `cut` apart, or else the `senses` large groups nearest the root."""
     n_nodes = len(tree.nodes)
@@ -117,7 +110,7 @@ def cut_tree(
     if senses:
         group, n_kept = _large_groups(tree.merges, senses), senses
     else:
-        cut = margin + (cut or (CUT_WITH_VECTORS if profiles.vectors.shape[1] else CUT_WITHOUT))
+        cut = cut or (CUT_WITH_VECTORS if profiles.vectors.shape[1] else CUT_WITHOUT)
         # Some words vary more than others within a sense. A few occurrences say little about how much.
         trust = (n_nodes - 2) / (n_nodes + 8)
         group = fcluster(tree.merges, cut + adapt * trust * (tree.mean_distance - cut), "distance")

@@ -29,7 +29,6 @@ CUTTING = {
     "adapt": Parameter("adapt", 0.4, "the part of the way that the cut moves to the word's mean distance", 0, 1),
     "min_share": replace(INDUCTION["min_share"], default=0.01),
 }
-ADJECTIVES = Parameter("adjectives", 0.1, "what is added to the cut for a word named as an adjective", low=0, high=2)
 OVERLAP = Parameter("overlap", 0.1, "the least weight of a further sense, as a share of the best", low=0, high=1)
 
 
@@ -60,8 +59,7 @@ SUBSTITUTES = System(
         Stage("naming", senses.naming_words, ["candidates"], {"temperature": TEMPERATURE}),
         Stage("profiles", senses.make_profiles, ["candidates", "vectors"], PROFILE),
         Stage("tree", senses.link_occurrences, ["profiles", "candidates"], {"seed": SEED}),
-        Stage("margin", senses.cut_margin, ["contexts"], {"adjectives": ADJECTIVES}),
-        Stage("model", senses.cut_tree, ["tree", "profiles", "margin"], CUTTING),
+        Stage("model", senses.cut_tree, ["tree", "profiles"], CUTTING),
         Stage("clusters", senses.weigh_senses, ["model", "profiles"], {"overlap": OVERLAP}),
         Stage("answers", map_by_top_cluster, ["clusters", "training"]),
     ],

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from wsd_core.contextual.embedding import Embedded
 from wsd_core.contextual.substitute_senses import (
     MOST_NODES,
-    cut_margin,
     cut_tree,
     link_occurrences,
     make_profiles,
@@ -14,7 +13,6 @@ from wsd_core.contextual.substitute_senses import (
 )
 from wsd_core.contextual.substitutes import Candidates, default_patterns
 from wsd_core.contextual.windows import Pattern
-from wsd_core.corpus.contexts import Contexts
 from wsd_core.errors import WsdError
 from wsd_core.systems.substitutes import CUTTING, OVERLAP, PROFILE
 
@@ -114,11 +112,3 @@ def test_any_few_contexts_get_weights_that_sum_to_one_and_those_without_substitu
 def test_every_language_has_patterns():
     for language, between in ("ru", " или "), ("eu", " / "):
         assert Pattern.parse(default_patterns(language).split("|")[1]) == (("", between, ""), False, 2)
-
-
-@pytest.mark.parametrize(("word", "n_senses"), [("bank.n", 2), ("bank", 2), ("other.a", 1), ("other.j", 1)])
-def test_an_adjective_has_a_higher_cut(word, n_senses):
-    profiles = profiles_of(candidates := candidates_of(planted([20, 20])[0]))
-    margin = cut_margin(Contexts(word, (), 0, 0, "en", None), adjectives=1)
-    model = cut_tree(link_occurrences(profiles, candidates, seed=0), profiles, margin, **defaults(CUTTING))
-    assert len(model.sizes) == n_senses
