@@ -24,11 +24,14 @@ from wsd_core.weights import Weights
 
 log = logging.getLogger(__name__)
 
-FEWEST_PROTOTYPES = 4
-"""A sense of the model is taught by as many of its lines as a correction has. With more, it would drown that out."""
+FEWEST_PROTOTYPES = 6
+"""A sense of the model is taught by this many of its lines, or by as many as a correction has. With fewer, an added
+sense spreads far beyond its examples, and with many more it is drowned out."""
 TYPICAL = 0.3
 """Examples stand for a whole sense if, on average, they are nearer its centre than this part of its lines."""
 FEWEST_TO_MERGE = 3
+MARGIN = 20
+"""A line leaves the model's sense only for one that is so many times likelier. Few examples make a classifier rash."""
 MOST_UNTAGGED = 3000
 
 
@@ -46,28 +49,34 @@ class Lines(NamedTuple):
         return Lines([*self.instances, *others.instances], Decisions(sense, confidence))
 
 
-def learn_and_answer(tagger: Tagger, examples: Lines, untagged: Lines, new: Lines) -> tuple[Sequence[str], Decisions]:
-    """The senses after the examples, and their decisions on the `new` lines. An example keeps its own tag."""
-    renamed, is_own_tag = _read_export(tagger, examples)
-    untagged, examples = untagged.then(examples.where(is_own_tag)), examples.where(~is_own_tag)
-    untagged = _distinct(untagged, examples)
-    added = {one.senses[0] for one in examples.instances} - {*tagger.names, *renamed.values()}
-    if len(added) < 2 or renamed or any(_checked(one) is not None for one in examples.instances):
-        names, decisions = _corrected(tagger, examples, untagged, new, renamed)
+def learn_and_answer(
+    tagger: Tagger, examples: Lines, untagged: Lines, new: Lines, page_names: Sequence[str] | None = None
+) -> tuple[Sequence[str], Decisions]:
+    """The senses after the examples, and their decisions on the `new` lines. An example keeps its own tag.
+
+    `page_names` are what an export calls the model's senses. Without them, the examples must show that.
+    """
+    untagged, known = _distinct(untagged, examples), page_names or tagger.names
+    spelt = {name.casefold(): name for name in known}
+    given = [one.senses[0] for one in examples.instances]
+    if page_names or len({tag for tag in given if tag.casefold() not in spelt}) < 2:
+        given = [tag if tag in known else spelt.get(tag.casefold(), tag) for tag in given]
+        respelt = [one._replace(senses=(tag,), weights=()) for one, tag in zip(examples.instances, given, strict=True)]
+        names, decisions = _corrected(tagger, examples._replace(instances=respelt), untagged, new, page_names)
     else:
         for sense in sorted(set(range(len(tagger.names))) - set(examples.induced.sense.tolist())):
             log.info("%s: no example is in the sense %s. Its lines take your names.", tagger.word, tagger.names[sense])
         names, probabilities = _learn_and_weigh(tagger, examples, untagged, new)
         decisions = likeliest(probabilities)
-    tags = np.array([names.index(one.senses[0]) for one in examples.instances], dtype=np.int64)
+    tags = np.array([names.index(tag) for tag in given], dtype=np.int64)
     return names, Known(checksums(examples.instances), tags, np.ones(len(tags))).overrule(new.instances, decisions)
 
 
 def _corrected(
-    tagger: Tagger, examples: Lines, untagged: Lines, new: Lines, renamed: dict[int, str]
+    tagger: Tagger, examples: Lines, untagged: Lines, new: Lines, page_names: Sequence[str] | None
 ) -> tuple[list[str], Decisions]:
     of_examples, of_untagged = np.split(_centrality(tagger, examples.then(untagged)), [len(examples.instances)])
-    defaults = _default_names(tagger, examples, renamed, of_examples)
+    defaults = page_names or _default_names(tagger, examples, of_examples)
     if not examples.instances:
         names = list(dict.fromkeys(defaults))
         return names, new.induced._replace(sense=np.array([*map(names.index, defaults), -1])[new.induced.sense])
@@ -78,27 +87,13 @@ def _corrected(
     names = list(dict.fromkeys([*learnt, *defaults]))
     probabilities = np.pad(probabilities, ((0, 0), (0, len(names) - len(learnt))))
     allowed = _allowed(names, defaults, examples)[new.induced.sense]
-    sense = np.where(allowed, probabilities, -1).argmax(axis=1)
+    is_own = np.array([[name == own for name in names] for own in [*defaults, None]])[new.induced.sense]
+    sense = np.where(allowed, probabilities * np.where(is_own, MARGIN, 1), -1).argmax(axis=1)
     # Where the examples leave no choice, the model knows best how sure it is.
     is_open = allowed.sum(axis=1) > 1
     return names, Decisions(
         sense, np.where(is_open, probabilities[np.arange(len(sense)), sense], new.induced.confidence)
     )
-
-
-def _checked(instance: Instance) -> bool | None:
-    """The page's export says whether the user has seen to a line. Other files do not."""
-    return {"true": True, "false": False}.get(str(dict(instance.columns).get("checked")).lower())
-
-
-def _read_export(tagger: Tagger, examples: Lines) -> tuple[dict[int, str], Flags]:
-    """The names that unchecked lines give the model's senses, and which lines only repeat the model's own tag."""
-    pairs = [
-        (sense, one.senses[0]) if sense >= 0 and _checked(one) is False else None
-        for one, sense in zip(examples.instances, examples.induced.sense.tolist(), strict=True)
-    ]
-    renamed = dict(pair for pair, _ in reversed(Counter(filter(None, pairs)).most_common()))
-    return renamed, np.array([pair is not None and pair in renamed.items() for pair in pairs], dtype=np.bool_)
 
 
 def _distinct(untagged: Lines, examples: Lines) -> Lines:
@@ -119,14 +114,12 @@ def _centrality(tagger: Tagger, lines: Lines) -> Floats:
     return ranks
 
 
-def _default_names(tagger: Tagger, examples: Lines, renamed: dict[int, str], centrality: Floats) -> list[str]:
+def _default_names(tagger: Tagger, examples: Lines, centrality: Floats) -> list[str]:
     """For each of the model's senses: the name that its lines bear unless the examples move them."""
     tags, names = np.array([one.senses[0] for one in examples.instances], dtype=object), []
     for sense, name in enumerate(tagger.names):
         is_inside = examples.induced.sense == sense
-        if sense in renamed:
-            name = renamed[sense]
-        elif is_inside.any() and name not in tags:
+        if is_inside.any() and name not in tags:
             ((tag, count),) = Counter(tags[is_inside]).most_common(1)
             is_typical = centrality[is_inside & (tags == tag)].mean() >= TYPICAL
             if is_typical and (count >= FEWEST_TO_MERGE or tag not in tagger.names):

@@ -8,17 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sweep.store.folder import archive_files, check_replaceable
-from wsd.own_text.taggers import ARRAYS, DESCRIPTION, check_version
+from wsd.own_text.taggers import check_version
+from wsd_core.corpus.results import DESCRIPTION, TOP_FILES, WORD_FILES
 from wsd_core.errors import WsdError
 from wsd_core.files import check_not_input, replacing
 
 type Sources = str | Path | Sequence[str | Path]
 
 VERSION = 1
-OCCURRENCES = "occurrences.parquet"
-MODEL_FILES = (DESCRIPTION, ARRAYS)
-WORD_FILES = (*MODEL_FILES, "senses.parquet", OCCURRENCES, "senses.html", "graph.graphml")
-TOP_FILES = ("induction.json", "training.json", "index.html", "groups.parquet", "changes.parquet")
 
 
 class Kind(NamedTuple):

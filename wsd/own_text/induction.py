@@ -15,13 +15,14 @@ from sweep.spec.corpora import Reading
 from sweep.spec.systems import SystemSource
 from sweep.store.folder import open_run
 from wsd.own_text import pages, sense_tables
-from wsd.own_text.folder import INDUCTION, OCCURRENCES, WORD_FILES, Sources, as_paths, subfolders
+from wsd.own_text.folder import INDUCTION, Sources, as_paths, subfolders
 from wsd.own_text.groups import compare_groups
 from wsd.own_text.sense_tables import NAME, REPEAT, save_table
 from wsd.own_text.taggers import Analysis, answer
 from wsd.own_text.word_senses import WordSenses, find_senses
 from wsd_core.arrays import Array
 from wsd_core.corpus.model import Instance
+from wsd_core.corpus.results import OCCURRENCES, WORD_FILES
 from wsd_core.errors import WsdError
 from wsd_core.extraction.artefacts import has_names, name_uses, repeats
 from wsd_core.extraction.find import Found, find_occurrences

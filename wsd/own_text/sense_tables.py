@@ -12,6 +12,7 @@ import pandas as pd
 
 from wsd.own_text.word_senses import WordSenses
 from wsd_core.arrays import Array, Ints
+from wsd_core.corpus.formats.columns import tells_the_tag
 from wsd_core.corpus.formats.table import columns_frame
 from wsd_core.corpus.model import Instance
 from wsd_core.corpus.tables import DELIMITED, column_name, write_table
@@ -26,7 +27,7 @@ from wsd_core.induction.inventory import Decisions
 GRAPH_WORDS = 1000
 NAME, REPEAT = "name", "repeat"
 """Why a line may be set aside."""
-_RESERVED = ("induced_sense", "is_name", "checked", "left", "form", "right")
+_RESERVED = ("induced_sense", "page_sense", "renamed_senses", "is_name", "checked", "left", "form", "right")
 """Columns of `tag` and of the page's export."""
 _CLASHING = "source_"
 """What `columns_frame` puts before a name that is taken."""
@@ -97,6 +98,11 @@ def metadata_column(table: pd.DataFrame, name: str) -> str:
     for column in (_CLASHING + column_name(name), name, column_name(name)):
         if column in table and column not in ("sense", "confidence", "set_aside"):
             return column
+    if tells_the_tag(column_name(name), is_tagged=True):
+        raise WsdError(
+            f"--by has {name}, but a column of that name is left out on reading, since it may give a sense away. "
+            "If your files have one, rename it."
+        )
     facts = [column.removeprefix(_CLASHING) for column in table.loc[:, "set_aside":].columns[1:]]
     raise WsdError(
         f"--by has {name}, but the occurrences have no such column or attribute. {alternatives(name, facts)}"

@@ -17,6 +17,7 @@ from sweep.spec.systems import SystemSource, resolve_system
 from wsd_core.arrays import Array, Floats, Ints
 from wsd_core.corpus.contexts import Contexts, Training, Word
 from wsd_core.corpus.model import Instance, Split
+from wsd_core.corpus.results import ARRAYS, DESCRIPTION
 from wsd_core.errors import WsdError
 from wsd_core.extraction.find import Found
 from wsd_core.files import replacing
@@ -33,7 +34,6 @@ from wsd_core.weights import Weights
 
 log = logging.getLogger(__name__)
 
-DESCRIPTION, ARRAYS = "model.json", "model.npz"
 FORMAT, VERSION = "wsd-senses", 2
 
 type Fields = dict[str, Any]

@@ -10,16 +10,16 @@ import pandas as pd
 from sweep.spec.systems import SystemSource
 from wsd.own_text import sense_tables
 from wsd.own_text.corrections import MOST_UNTAGGED, Lines, learn_and_answer
-from wsd.own_text.folder import OCCURRENCES, TOP_FILES, WORD_FILES, Sources, as_paths, model_folders
-from wsd.own_text.taggers import Tagger, answer, system_for
+from wsd.own_text.examples import Examples, lessons, read_examples
+from wsd.own_text.folder import Sources, as_paths, model_folders
+from wsd.own_text.taggers import Tagger, answer, checksums, system_for
 from wsd_core.arrays import Flags
-from wsd_core.corpus.datasets.load import load_corpus, read_instances
 from wsd_core.corpus.model import Instance
+from wsd_core.corpus.results import OCCURRENCES, TOP_FILES, WORD_FILES
 from wsd_core.corpus.tables import check_table_name
 from wsd_core.errors import WsdError
 from wsd_core.extraction.artefacts import name_uses
-from wsd_core.extraction.find import find_occurrences, search_sources
-from wsd_core.extraction.sources import Marked
+from wsd_core.extraction.find import find_occurrences
 from wsd_core.files import check_not_input
 from wsd_core.garbage import collector_paused
 from wsd_core.induction.inventory import Decisions
@@ -75,17 +75,7 @@ def tag(
     maker = system_for(taggers, system)
     words, (language, _, analyser, literal) = [tagger.word for tagger in taggers], taggers[0].analysis
     forms = {tagger.word: tagger.forms for tagger in taggers if tagger.forms}
-    taught: list[list[Instance]] = [[] for _ in words]
-    if examples is not None:
-        marked = _read_examples(examples, words, encoding, text_column)
-        matched = search_sources([marked], words, language, forms=forms, analyser=analyser, literal=literal)
-        taught = [[one.instance for one in matched.occurrences[word]] for word in words]
-        if not any(taught):
-            raise WsdError(f"{marked.source}: has no tagged example of {', '.join(words)}. Check its `word` column.")
-        if unmarked := [one for own in taught for one in own if one.text and one.head is None]:
-            log.warning(
-                "Examples without their word count for less: %d, such as %r.", len(unmarked), unmarked[0].text[:60]
-            )
+    taught = [Examples()] * len(words) if examples is None else read_examples(examples, taggers, encoding, text_column)
     found = find_occurrences(
         paths,
         words,
@@ -101,13 +91,17 @@ def tag(
         log.warning("The text has no occurrence of %s.", ", ".join(absent))
 
     texts = [[one.instance for one in found.occurrences[word]] for word in words]
-    answered = zip(answer(taggers, maker, texts), answer(taggers, maker, taught), strict=True)
+    of_examples = answer(taggers, maker, [given.instances for given in taught])
+    answered = zip(answer(taggers, maker, texts), of_examples, strict=True)
     table, parts = sense_tables.occurrences_table([one for word in words for one in found.occurrences[word]]), []
     for folder, tagger, own, given, (induced, of_given) in zip(folders, taggers, texts, taught, answered, strict=True):
-        names, decisions, is_name = tagger.names, induced, _names_set_apart(tagger, own, given)
-        if given and own:
-            new = Lines(own, induced)
-            names, decisions = learn_and_answer(tagger, Lines(given, of_given), _own_text(folder, tagger) or new, new)
+        names, decisions, is_name = tagger.names, induced, _names_set_apart(tagger, own)
+        if given.instances and own:
+            learnt, new, keys = lessons(tagger, given, of_given), Lines(own, induced), checksums(own)
+            untagged = (_own_text(folder, tagger) or new).then(learnt.untagged)
+            names, decisions = learn_and_answer(tagger, learnt.examples, untagged, new, learnt.page_names)
+            decisions = decisions.take(np.where(np.isin(keys, learnt.senseless), -1, np.arange(len(own))))
+            is_name = np.where(np.isin(keys, learnt.settled), np.isin(keys, learnt.names), is_name)
         elif examples is not None and own:
             log.warning("%s has no example, so the model's senses stay.", tagger.word)
         rows = np.where(is_name, -1, np.arange(len(own)))
@@ -123,31 +117,9 @@ def tag(
     return table
 
 
-def _read_examples(
-    source: str | Path | pd.DataFrame, words: list[str], encoding: str | None, text_column: str
-) -> Marked:
-    only_word = words[0] if len(words) == 1 else None
-    instances: Sequence[Instance] | None
-    if isinstance(source, pd.DataFrame):
-        table = source.rename(columns={text_column: "text"})
-        name, instances = "DataFrame", load_corpus(table if "word" in table else table.assign(word=only_word)).instances
-    else:
-        name, instances = (
-            str(source),
-            read_instances(source, encoding=encoding, text_column=text_column, word=only_word),
-        )
-    tagged = [instance for instance in instances or () if instance.senses]
-    if not tagged:
-        raise WsdError(f"{name}: has no tagged example. Give a table with the columns `text` and `sense`.")
-    return Marked(name, tagged)
-
-
-def _names_set_apart(tagger: Tagger, instances: Sequence[Instance], examples: Sequence[Instance]) -> Flags:
-    """The uses in proper names, unless the model has senses for those, or the examples give one a sense."""
-    language = tagger.analysis.language
-    if tagger.has_names and instances and not (examples and name_uses(examples, language).any()):
-        return name_uses(instances, language)
-    return np.zeros(len(instances), np.bool_)
+def _names_set_apart(tagger: Tagger, instances: Sequence[Instance]) -> Flags:
+    """The uses in proper names, unless the model has senses for those."""
+    return name_uses(instances, tagger.analysis.language) if tagger.has_names else np.zeros(len(instances), np.bool_)
 
 
 def _own_text(folder: Path, tagger: Tagger) -> Lines | None:

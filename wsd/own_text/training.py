@@ -3,7 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +13,17 @@ import pandas as pd
 from sweep.engine.plan import run_setting
 from sweep.evaluation import resolve_setting
 from sweep.spec.systems import SystemSource
-from wsd.own_text.folder import MODEL_FILES, TRAINING, Sources, as_paths, subfolders
+from wsd.own_text.examples import warn_of_conflicts
+from wsd.own_text.folder import TRAINING, Sources, as_paths, subfolders
 from wsd.own_text.induction import reading_for
 from wsd.own_text.sense_tables import readable
 from wsd.own_text.taggers import Analysis, Learnt, Tagger, learnt_stages
 from wsd_core.corpus.contexts import Word
+from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.corpus.model import Corpus, Instance
+from wsd_core.corpus.results import MODEL_FILES
 from wsd_core.errors import WsdError
+from wsd_core.extraction.find import usual_spellings
 from wsd_core.stages import Setting, System
 from wsd_core.systems.linear import LINEAR
 
@@ -86,7 +90,9 @@ def train(
         analyser=analyser,
         seed=seed,
     )
-    read = reading.load(corpus)
+    read = load_corpus(corpus, language=reading.language, encoding=reading.encoding, seed=reading.seed)
+    usual = usual_spellings((one.word for one in read.instances), read.language)
+    read = reading.load(replace(read, instances=tuple(one._replace(word=usual[one.word]) for one in read.instances)))
     TRAINING.check_free(folder, read.files)
     analysis, texts, seed = Analysis.of(read.language, read.stopwords, reading.analyser), _by_word(read), seed or 0
     words = [analysis.word(word, instances) for word, instances in texts.items()]
@@ -128,6 +134,11 @@ def _by_word(corpus: Corpus) -> dict[str, list[Instance]]:
         )
     if left_out := sorted(texts.keys() - kept):
         log.warning("These words have no tagged example, and are left out: %s.", ", ".join(left_out))
+    if single := [word for word, own in kept.items() if len({tag for one in own for tag in one.senses}) == 1]:
+        log.warning("These words have examples of only one sense, which every line will get: %s.", ", ".join(single))
+    for own in kept.values():
+        tagged = [one for one in own if one.senses]
+        warn_of_conflicts(tagged, [one.id for one in tagged], "Both are learnt from.")
     if holds_out and any(one.senses and one.split == "test" for one in corpus.instances):
         log.info("%s has a test split, whose tags are not learnt from.", corpus.name)
     return kept

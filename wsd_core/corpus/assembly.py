@@ -26,7 +26,7 @@ def read_marked(source: Source, kind: Format) -> Reading:
     """As `read_file`, where running text will not do."""
     reading = read_file(source, kind)
     if not reading.instances and any(reading.passages or ()):
-        raise unmarked(source.path)
+        raise unmarked(source.path, kind)
     return reading
 
 

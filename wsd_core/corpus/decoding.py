@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import logging
+import re
 import sys
 import unicodedata
 import zlib
@@ -23,6 +24,7 @@ _CHUNK_BYTES = 2**24
 _START_BYTES = 2**16
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _CODE_PAGES = (*(f"cp{page}" for page in range(1250, 1258)), "koi8-r", "cp932", "gb18030", "big5", "cp949")
+_HTML_CHARSET = re.compile(rb"<meta\s[^<>]*charset", re.IGNORECASE)
 
 
 class NotTextError(WsdError):
@@ -108,9 +110,15 @@ def _codec(path: Path | str, sample: bytes, encoding: str | None, *, is_cut: boo
 
         # A sample without accents is no evidence for a code page: what follows it may be UTF-8.
         likely = _UNICODE if sample.isascii() else _UNICODE + _CODE_PAGES
+        # A web page may declare any encoding.
+        is_declared = not sample.isascii() and _HTML_CHARSET.search(sample, 0, 4096) is not None
         # A sample longer than `max_bytes` may end inside a character.
         found = chardet.detect(
-            sample, max_bytes=len(sample) + (-1 if is_cut else 1), include_encodings=likely, no_match_encoding=None
+            sample,
+            max_bytes=len(sample) + (-1 if is_cut else 1),
+            include_encodings=None if is_declared else likely,
+            prefer_superset=is_declared,
+            no_match_encoding=None,
         )
         encoding = found["encoding"]
     try:

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wsd_core.corpus.decoding import NotTextError
-from wsd_core.corpus.formats import format_of, table
+from wsd_core.corpus.formats import conllu, format_of, table
 from wsd_core.corpus.formats.reading import Format, Source
 from wsd_core.corpus.model import Split
+from wsd_core.corpus.results import is_tagged_lines, saved_results
 from wsd_core.errors import WsdError
 
 log = logging.getLogger(__name__)
@@ -20,9 +21,10 @@ _END_OF_NAME = r"(?![a-z]|[.-][nvar]\.)"
 _SPLIT_NAME = re.compile(rf"(?<![a-z])(?:(train(?:ing)?)|test|eval(?:uation)?){_END_OF_NAME}")
 _KEY_NAME = re.compile(rf"(?<![a-z])keys?{_END_OF_NAME}")
 _WHAT_MARKS = (
-    "A table names them in a column `word`, Senseval XML with <lexelt> and <head>, and CoNLL-U with Sense=NAME. "
-    "To look for a word in running text, use `wsd induce`."
+    "A table names them in a column `word`, Senseval XML with <lexelt> and <head>, and CoNLL-U with Sense=NAME."
 )
+_NO_WORD_COLUMN = "Add a column `word`, with each row's target word in it."
+_OR_INDUCE = "To look for a word in running text, use `wsd induce`."
 _ANSWER_FOLDERS = {"baselines", "systems"}
 _MOST_WARNINGS = 5
 
@@ -82,22 +84,32 @@ def corpus_files(folder: Path) -> list[Path]:
 
 
 def folder_layout(folder: Path, encoding: str | None) -> Layout:
-    """Beside a corpus's own files, tables are not read. Running text never is."""
+    """Beside a corpus's own files, tables are not read. Running text and our own results never are."""
     formats: dict[Path, Format | None] = {}
-    refusals = []
-    for path in corpus_files(folder):
+    refusals, paths = [], corpus_files(folder)
+    results = saved_results(paths)
+    for path in (path for path in paths if path not in results):
         try:
             kind = format_of(Source(path, encoding))
         except NotTextError as error:
             kind = None
             refusals.append(str(error))
-        formats[path] = kind if kind and kind.holds != "text" else None
+        formats[path] = None if _is_running_text(Source(path, encoding), kind) else kind
     layout = arrange(folder, formats)
     if not layout.data:
-        raise WsdError(" ".join([f"{folder}: holds no file that marks target words.", _WHAT_MARKS, *refusals[:1]]))
-    own = [file for file in layout.data if file.format.holds == "corpus"] or layout.data
-    unread = [file.path for file in layout.data if file not in own]
+        advice = " ".join([_WHAT_MARKS, _OR_INDUCE, *refusals[:1]])
+        raise WsdError(f"{folder}: holds no file that marks target words. {advice}")
+    own = (
+        [file for file in layout.data if file.format.holds == "corpus"]
+        or [file for file in layout.data if not is_tagged_lines(Source(file.path, encoding))]
+        or layout.data
+    )
+    unread = [file.path for file in layout.data if file not in own] + sorted(results)
     return Layout(own, layout.keys, (*unread, *(path for path in formats if _is_lost(path, formats[path]))))
+
+
+def _is_running_text(source: Source, kind: Format | None) -> bool:
+    return kind is None or kind.holds == "text" or (kind is conllu.FORMAT and not conllu.has_senses(source))
 
 
 def _is_lost(path: Path, kind: Format | None) -> bool:
@@ -120,8 +132,9 @@ def file_layout(source: Source) -> Layout:
     return Layout([DataFile(path, kind, None)], keys)
 
 
-def unmarked(path: Path) -> WsdError:
-    return WsdError(f"{path}: marks no target word. {_WHAT_MARKS}")
+def unmarked(path: Path, kind: Format | None = None) -> WsdError:
+    advice = _NO_WORD_COLUMN if kind is table.FORMAT else _WHAT_MARKS
+    return WsdError(f"{path}: marks no target word. {advice} {_OR_INDUCE}")
 
 
 def text_files(
@@ -138,19 +151,28 @@ def _text_files(named: Source) -> list[tuple[Source, Format | None]]:
         return [(named, None)]
     if not named.path.is_dir():
         return [(named, format_of(named))]
-    files, refusals = [], []
-    for source in (replace(named, path=path) for path in visible_files(named.path)):
+    files, refusals, paths = [], [], visible_files(named.path)
+    results = saved_results(paths)
+    for source in (replace(named, path=path) for path in paths if path not in results):
         try:
-            files.append((source, format_of(source)))
+            if (kind := format_of(source)) is table.FORMAT and is_tagged_lines(source):
+                results.add(source.path)
+            else:
+                files.append((source, kind))
         except NotTextError as error:
             refusals.append(str(error))
+    if results:
+        said = f"results of wsd, which are not searched unless you name them: {len(results)}, such as {min(results)}."
+        if not files:
+            raise WsdError(f"{named.path}: holds no text but {said}")
+        log.info("%s: %s", named.path, said)
     if not files:
         raise WsdError(f"{named.path}: holds no text. {refusals[0] if refusals else 'Name a folder of text files.'}")
     for refusal in refusals[:_MOST_WARNINGS]:
         log.warning("Passing over %s", refusal)
     if len(refusals) > _MOST_WARNINGS:
         log.warning("Passing over %d more files that hold no text.", len(refusals) - _MOST_WARNINGS)
-    has_corpus = any(kind and kind.holds == "corpus" for _, kind in files)
+    has_corpus = any(kind and kind.holds == "corpus" and not _is_running_text(source, kind) for source, kind in files)
     kept = [(source, kind) for source, kind in files if _is_text(source, kind, has_corpus)] or files
     if len(kept) < len(files):
         first = next(source.path for source, kind in files if not _is_text(source, kind, has_corpus))

@@ -4,14 +4,14 @@ import io
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
 from itertools import batched, count, groupby, repeat
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from wsd_core.corpus.formats.columns import Columns
 from wsd_core.corpus.formats.reading import Passage
-from wsd_core.corpus.model import Cell, Instance, records
+from wsd_core.corpus.model import Instance, records
 from wsd_core.errors import WsdError
 from wsd_core.extraction.mending import MOVED_LINE_END, Mender
 from wsd_core.extraction.paragraphs import Block, Paragraph, blocks, paragraphs, reach
@@ -28,7 +28,7 @@ _PASSAGES_AT_ONCE = 2048
 
 class Occurrence(NamedTuple):
     instance: Instance
-    """Its `columns` hold the row's other columns or the document's attributes, and `file`, the file's name."""
+    """Its `columns` hold the row's other columns or the document's attributes, `file`, and perhaps `folder`."""
     source: str
     line: int
     """Counted from 1. In a table or a tagged corpus, the number of the record."""
@@ -88,7 +88,8 @@ def find_occurrences(
     opened: Iterable[Opened] = read_sources(sources, encoding, text_column, only_marked=not words)
     if not words:
         opened = marked = [source for source in opened if isinstance(source, Marked)]
-        words = list(dict.fromkeys(instance.word for source in marked for instance in source.instances))
+        usual = usual_spellings((one.word for source in marked for one in source.instances), language)
+        words = list(dict.fromkeys(usual.values()))
     return search_sources(
         opened, words, language, forms=forms, max_contexts=max_contexts, seed=seed, analyser=analyser, literal=literal
     )
@@ -122,6 +123,14 @@ def search_sources(
     )
 
 
+def usual_spellings(words: Iterable[str], language: str) -> dict[str, str]:
+    """For each target word, the commonest of those that differ from it only in case. German tells Essen from essen."""
+    counts, language = Counter(words), require_known(language)
+    keys = {word: (folded(word, language), language == "de" and word[:1].islower()) for word in counts}
+    usual = {keys[word]: word for word in sorted(counts, key=lambda word: (counts[word], word))}
+    return {word: usual[key] for word, key in keys.items()}
+
+
 def _commonest(item: tuple[str, int]) -> tuple[int, str]:
     return -item[1], item[0]
 
@@ -140,6 +149,7 @@ class _Search:
         self._spellings = {folded(form.spelling, self._language): form.spelling for form in wanted.forms}
         self._mend = None if literal else Mender(self._language, self._spellings)
         self._ids: dict[str, dict[str, int]] = defaultdict(dict)
+        self._origin: Columns = ()
         self._id_stems = {word: "_".join(word.split()) for word in samples}
         self.counts: dict[str, dict[str, int]] = {word: defaultdict(int) for word in samples}
 
@@ -152,6 +162,7 @@ class _Search:
 
     def read(self, source: Opened) -> None:
         name, has_spaces = source.source, self._language not in SEGMENTERS
+        self._origin = source.origin
         is_by_spelling = has_spaces and not self._analyser
         if isinstance(source, Marked):
             self._read_marked(source)
@@ -181,7 +192,7 @@ class _Search:
         wanted, samples, counts = self._wanted, self._samples, self.counts
         forms = [(form.word, form.name, form if form.uses or form.particle else None) for form in wanted.forms]
         document: str | None = name
-        columns = _with_file((), name)
+        columns = self._origin
         covered: dict[str, int] = {}
         for block in blocks:
             for form, line, left, right, start, end in self._matches(block):
@@ -201,7 +212,7 @@ class _Search:
                     if passages:
                         _, line, _, document, own = passages[line - 1]
                         document = document or name
-                        columns = _with_file(own, name)
+                        columns = _with_origin(own, self._origin)
                     id_, head = f"{self._id_stems[word]}.{sample.seen}", (start - origin, end - origin)
                     instance = Instance(id_, word, text, "base", (), head, document, None, None, columns)
                     sample.add(Occurrence(instance, name, line))
@@ -231,7 +242,7 @@ class _Search:
                 sample = self._samples[form.word]
                 self._count(form.word, form.name)
                 if sample.wants_next():
-                    id_, own = f"{self._id_stems[form.word]}.{sample.seen}", _with_file(columns, name)
+                    id_, own = f"{self._id_stems[form.word]}.{sample.seen}", _with_origin(columns, self._origin)
                     instance = Instance(
                         id_, form.word, text, "base", (), (start, end), document or name, None, tokens, own
                     )
@@ -245,8 +256,13 @@ class _Search:
         rows: dict[str, list[int]] = defaultdict(list)
         for row, instance in enumerate(source.instances):
             rows[instance.word].append(row)
+        spare, usual = [name for name in rows if name not in self._samples], usual_spellings(rows, self._language)
         for word, sample in self._samples.items():
-            names = [word] if word in rows else [name for name in rows if self._is_same(name, word)]
+            if word in rows:
+                # A spelling that is itself looked for keeps its rows.
+                names = [word, *(name for name in spare if usual[name] == usual[word])]
+            else:
+                names = [name for name in rows if self._is_same(name, word)]
             own = sorted([row for name in names for row in rows[name]])
             if self._distinct:
                 own = sorted({source.instances[row].text or row: row for row in reversed(own)}.values())
@@ -273,8 +289,7 @@ class _Search:
             # Two tables may both number their rows from 1.
             taken[id_] = times = taken.get(id_, 0) + 1
             distinct.append(id_ if times == 1 else f"{id_}#{times}")
-        only_file = _with_file((), name)
-        facts = [_with_file(one, name) if one else only_file for one in columns]
+        facts = [_with_origin(one, source.origin) if one else source.origin for one in columns]
         fields = distinct, repeat(word), texts, repeat("base"), senses, heads, documents, lemmas, tokens, facts, weights
         sample.extend(records(Occurrence, records(Instance, *fields), repeat(name), [row + 1 for row in rows]))
 
@@ -285,14 +300,12 @@ class _Search:
         return instance
 
 
-def _with_file(columns: tuple[tuple[str, Cell], ...], source: str) -> tuple[tuple[str, Cell], ...]:
-    return columns if "file" in dict(columns) else (*columns, _file_column(source))
-
-
-@lru_cache(maxsize=1)
-def _file_column(source: str) -> tuple[str, str]:
-    # A name need not be valid UTF-8, but a table's cell must be.
-    return "file", Path(source).name.encode(errors="replace").decode()
+def _with_origin(columns: Columns, origin: Columns) -> Columns:
+    """A file's own column of the same name is kept."""
+    if not columns:
+        return origin
+    own = dict(columns)
+    return (*columns, *[column for column in origin if column[0] not in own])
 
 
 class _Reservoir[Item]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,10 @@ _UNUSED_BYTES = range(252, 256)
 _WIDEST_GAP = 12
 """Characters between the words of a phrase: enough for a line break and an indent."""
 _GAP = re.compile(r"[\s_\N{HYPHEN}\N{NON-BREAKING HYPHEN}-]+")
+_STRESS = "\N{COMBINING ACUTE ACCENT}"
+_CYRILLIC_VOWEL = re.compile("[аеиоуыэюяєіїъ]")
+_RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+"""They mark footnotes, and are no part of the word before them."""
 
 
 class Matches(NamedTuple):
@@ -44,8 +48,8 @@ class Matcher:
     def __init__(self, forms: Sequence[str], language: str) -> None:
         self._language = language
         self._keys = [match_key(form, language) for form in forms]
-        self._table = _byte_table(set().union(*self._keys), language)
-        patterns = [(form, spaced) for form, key in enumerate(self._keys) for spaced in _spacings(key)]
+        patterns = [(form, one) for form, key in enumerate(self._keys) for one in (*_spacings(key), *_stressed(key))]
+        self._table = _byte_table(set().union(*(one for _, one in patterns)), language)
         self._form_of = np.array([form for form, _ in patterns], np.int64)
         self._needs_check = np.array([not key.isalnum() for key in self._keys], np.bool_)
         # If all patterns began alike, the library would skip ahead to that byte, at a loss on every word.
@@ -83,11 +87,23 @@ def _spacings(key: str) -> Iterator[str]:
         yield from (key[: gap.start()] + " " * extra + key[gap.start() :] for extra in range(1, _WIDEST_GAP))
 
 
+def _stressed(key: str) -> list[str]:
+    """With a stress mark in one or more of its words, as dictionaries and textbooks print Russian."""
+    if _STRESS in key or not _CYRILLIC_VOWEL.search(key):
+        return []
+    words = [
+        [word, *(word[: vowel.end()] + _STRESS + word[vowel.end() :] for vowel in _CYRILLIC_VOWEL.finditer(word))]
+        for word in key.split(" ")
+    ]
+    return list(map(" ".join, product(*words)))[1:]
+
+
 @cache
 def _letters(language: str) -> dict[int, str]:
     """The folded letter of each code point that can be part of a word, Chinese and Japanese aside."""
     hangul = range(0xAC00, 0xD7A4) if language == "ko" else ()
-    characters = "".join(map(chr, chain(range(0x2E00), hangul, range(0xFB00, 0xFF00)))).replace("_", "")
+    characters = "".join(map(chr, chain(range(0x2E00), hangul, range(0xFB00, 0xFF00))))
+    characters = re.sub(f"[_{_RAISED_DIGITS}]", "", characters)
     return {ord(letter): folded(letter, language) for letter in re.findall(LETTER, characters)}
 
 
@@ -95,7 +111,7 @@ def _byte_table(alphabet: set[str], language: str) -> Ints:
     if len(alphabet) > _UNUSED_BYTES.start - _FIRST_LETTER:
         raise WsdError(f"The words hold {len(alphabet)} different letters. Look for fewer words at a time.")
     byte_of = {letter: byte for byte, letter in enumerate(sorted(alphabet), _FIRST_LETTER)}
-    letters = _letters(language) | {ord(letter): letter for letter in alphabet if letter.isalnum()}
+    letters = _letters(language) | {ord(letter): letter for letter in alphabet if letter.isalnum() or letter == _STRESS}
     table = np.full(0x110000, _BETWEEN_WORDS, np.uint8)
     table[list(letters)] = [byte_of.get(letter, _OTHER_LETTER) for letter in letters.values()]
     return table

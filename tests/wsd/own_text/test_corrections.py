@@ -70,7 +70,7 @@ def test_an_export_with_renamed_and_merged_senses_changes_no_line(pitch, model, 
     folder, lines = model(clustered_as(pitch, pitch.gold))
     first, second, third, _ = lines.sense.unique()
     export = lines.assign(sense=lines.sense.replace({first: "a, b", second: "one sense", third: "one sense"}))
-    found = tagged(folder, export.assign(checked=False))
+    found = tagged(folder, export.assign(checked=False, induced_sense=lines.sense, page_sense=export.sense))
     assert found[["sense", "confidence"]].equals(export[["sense", "confidence"]])
 
 
@@ -119,3 +119,27 @@ def test_real_examples_beat_logistic_regression_and_the_induced_senses(real_data
     for row in accuracies(train.sample(900, random_state=0), test.sample(400, random_state=0), [3, None], tmp_path):
         assert min(row["wsd train"], row["--examples"]) > max(row["tf-idf + LR"], row["induced alone"])
         assert row["its AUC"] > 0.7
+
+
+@pytest.fixture
+def java(real_data, tmp_path):
+    real_data("coarsewsd20")
+    train = next(train for word, train, _ in lines_of("coarsewsd") if word.startswith("java"))[::6]
+    train.drop(columns="sense").to_csv(tmp_path / "java.csv", index=False)
+    return train.reset_index(drop=True)
+
+
+def test_an_added_sense_stays_near_its_examples(java, tmp_path):
+    lines = induce(tmp_path / "java.csv", out=tmp_path / "model").occurrences
+    examples = lines[lines.text.str.contains("script")][:4]
+    examples = examples.assign(induced_sense=examples.sense, page_sense=examples.sense, sense="script", checked="yes")
+    found = tag(tmp_path / "model", tmp_path / "java.csv", examples=examples)
+    assert 4 <= (found.sense == "script").sum() < 0.15 * (lines.sense == examples.induced_sense.iloc[0]).sum()
+
+
+def test_an_added_sense_takes_the_lines_that_truly_have_it(java, tmp_path):
+    induce(tmp_path / "java.csv", out=tmp_path / "model", senses=1)
+    is_new = java.sense == java.sense.value_counts().index[-1]
+    examples = java[is_new].sample(8, random_state=0).assign(sense="added", checked="yes")
+    found = tag(tmp_path / "model", tmp_path / "java.csv", examples=examples)
+    assert share_right(found.sense == "added", is_new) > (~is_new).mean() + 0.15

@@ -1,4 +1,5 @@
 import csv
+import json
 import random
 from itertools import combinations, product
 
@@ -134,7 +135,10 @@ def test_every_edit_survives_a_reload_and_back_and_is_exported(page, lines, name
         assert card_names(page) == ["@usual", "odd"]
         rows = exported(page, tmp_path)
         assert [row["sense"] for row in rows] == expected
-        assert [row["checked"] for row in rows] == ["true"] * 3 + ["false"] * (len(lines) - 3)
+        assert [row["checked"] for row in rows] == ["yes"] * 3 + ["no"] * (len(lines) - 3)
+        assert [row["induced_sense"] for row in rows] == lines.sense.fillna("").tolist()
+        assert [row["page_sense"] for row in rows] == np.where(lines.sense.isna(), "", "'@usual").tolist()
+        assert json.loads(rows[0]["renamed_senses"]) == dict.fromkeys(names, "@usual")
         assert page.locator("#tree .branch").all_text_contents() == ["@usual", "odd"]
     for _ in range(5):
         page.click("#undo")
@@ -370,5 +374,5 @@ def test_columns_are_shown_filtered_sorted_and_exported_and_names_stand_apart(br
 
     page.locator("#apart span", has_text="Proper names").get_by_role("button").click()
     assert [(row["form"], row["sense"], row["is_name"]) for row in exported(page, tmp_path)] == [
-        ("Crane", "", "true")
+        ("Crane", "", "yes")
     ] * 2

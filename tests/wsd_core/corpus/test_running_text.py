@@ -87,7 +87,7 @@ def test_tei_gives_the_edited_text_and_each_documents_header(read):
     verse = "<lg><l>By the</l><l>river</l></lg>"
     prolog = '<?xml version="1.0" encoding="iso-8859-1"?><!DOCTYPE teiCorpus [<!ENTITY firm "Müller">]>'
     passages = read("a.xml", f"{prolog}<teiCorpus>{document('a', 1850, prose)}{document('b', 1900, verse)}</teiCorpus>")
-    assert texts(passages) == ["One", "The bank paid interest on deposits — Müller too.", "By the river"]
+    assert texts(passages) == ["One", "The bank paid inter-\nest on deposits — Müller too.", "By the river"]
     assert [(one.line, one.document, dict(one.columns)) for one in passages[1:]] == [
         (1, "a", {"author": "A. N.", "year": 1850}),
         (4, "b", {"author": "A. N.", "year": 1900}),
@@ -255,3 +255,10 @@ def test_a_folder_gives_all_its_text_and_tells_what_it_passes_over(write, tmp_pa
     assert "c.css: is named as a program's file" in caplog.text and "such as d.csv" in caplog.text
     with pytest.raises(WsdError, match=r"b_files: holds no text.*c\.css"):
         text_files([tmp_path / "b_files"])
+
+
+def test_the_parts_of_a_name_in_tei_stay_apart(read):
+    name = "<forename>Jane</forename><surname>Doe</surname>"
+    header = f"<teiHeader><titleStmt><author>{name}</author></titleStmt></teiHeader>"
+    [passage] = read("a.xml", f"<TEI>{header}<text><p>By <persName>{name}</persName>.</p></text></TEI>")
+    assert (passage.text, passage.columns) == ("By Jane Doe.", (("author", "Jane Doe"),))

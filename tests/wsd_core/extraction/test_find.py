@@ -227,3 +227,46 @@ def test_conllu_is_searched_by_its_own_lemmas(write):
 def test_bad_requests_are_explained(write, words, options, message):
     with pytest.raises(WsdError, match=message):
         find_occurrences([write("bank")], words, **options)
+
+
+def test_rows_in_another_case_are_taken_unless_that_spelling_is_asked_for(write):
+    path = write("word,text\nbank,A bank.\nBank,The Bank.\nBANK,A BANK.\nbank,No bank.\n", "a.csv")
+    assert find_occurrences([path], ["bank"]).seen == find_occurrences([path], []).seen == {"bank": 4}
+    assert find_occurrences([path], ["bank", "Bank"]).seen == {"bank": 3, "Bank": 2}
+    path = write("word,text\nessen,Wir essen.\nEssen,Das Essen.\n", "b.csv")
+    assert find_occurrences([path], [], language="de").seen == {"essen": 1, "Essen": 1}
+
+
+def test_files_that_share_a_name_are_told_apart(write, tmp_path):
+    paths = [write("A bank.", "1900/text.txt"), write("<p>A bank.", "2000/text.txt")]
+    for sources in (paths, [tmp_path], [path.parent for path in paths]):
+        assert [dict(one.instance.columns) for one in find_occurrences(sources, ["bank"]).occurrences["bank"]] == [
+            {"file": f"{year}/text.txt", "folder": year} for year in ("1900", "2000")
+        ]
+    assert find_occurrences(paths[:1], ["bank"]).occurrences["bank"][0].instance.columns == (("file", "text.txt"),)
+
+
+def test_untagged_conllu_hides_no_other_file(write, tmp_path):
+    write("1\tbank\tbank\tNOUN\t_\t_\t0\troot\t_\t_\n", "a.conllu")
+    write("A bank.", "b.txt")
+    write("<p>A bank.", "c.html")
+    write("A\tDT\ta\nbank\tNN\tbank\n", "d.vrt")
+    assert find_occurrences([tmp_path], ["bank"]).seen == {"bank": 4}
+
+
+@pytest.mark.parametrize(
+    ("content", "word", "language", "head", "text"),
+    [
+        ("<p>The bank<sup>2</sup> came 1<sup>st</sup>.", "bank", "en", "bank", "The bank 2 came 1st."),
+        ("The bank² opened.", "bank", "en", "bank", "The bank² opened."),
+        ("<TEI><p>A river-<lb/>bank of inter-\n<lb/>est.</p></TEI>", "bank", "en", "bank", "A river-bank of interest."),
+        ('<TEI><p>A ba-<lb break="no"/>nk.</p></TEI>', "bank", "en", "bank", "A bank."),
+        ("Он повесил замо\u0301к.", "замок", "ru", "замо\u0301к", "Он повесил замо\u0301к."),
+        ("Ста\u0301рый за\u0301мок.", "старый замок", "ru", "Ста\u0301рый за\u0301мок", "Ста\u0301рый за\u0301мок."),
+        ('<meta charset="iso-8859-2"><p>Bank są ślad.'.encode("iso-8859-2"), "bank", "en", "Bank", "Bank są ślad."),
+        ('<meta charset="iso-8859-1"><p>A “bank” café.'.encode("cp1252"), "bank", "en", "bank", "A “bank” café."),
+    ],
+)
+def test_a_word_is_found_however_it_is_printed(write, content, word, language, head, text):
+    found = find_occurrences([write(content)], [word], language=language, forms={word: [word]})
+    assert (heads(found, word), texts(found, word)) == ([head], [text])

@@ -202,13 +202,18 @@ function csvCell(value) {
   return `"${(/^'*\s*[=+\-@]/.test(text) ? `'${text}` : text).replaceAll('"', '""')}"`;
 }
 
+// A spreadsheet would save true and false in its own language.
+const yesOrNo = (flag) => flag ? "yes" : "no";
+
 function exportCsv() {
+  const nowCalled = new Map([...senses.values()].flatMap(({ name, parts }) => parts.map((part) => [part, name])));
+  const renamed = data.senses.map(({ name }, sense) => [name, nowCalled.get(sense)]).filter(([was, is]) => was !== is);
   const own = {
     id: ({ row }) => data.lines.id[row],
     word: () => data.word,
     sense: ({ sense }) => senses.get(sense)?.name,
     confidence: (line) => line.checked ? 1 : line.confidence,
-    checked: (line) => line.checked,
+    checked: (line) => yesOrNo(line.checked),
     source: (line) => cell(data.source, line),
     line: ({ row }) => data.lines.line[row],
     left: ({ text, start }) => text.slice(0, start),
@@ -217,7 +222,11 @@ function exportCsv() {
     text: (line) => line.text,
     target_start: ({ row }) => data.lines.start[row],
     target_end: ({ row }) => data.lines.end[row],
-    is_name: (line) => line.sense === PROPER_NAME,
+    is_name: (line) => yesOrNo(line.sense === PROPER_NAME),
+    induced_sense: ({ induced }) => data.senses[induced]?.name,
+    page_sense: ({ induced }) => nowCalled.get(induced),
+    // The filters may leave no line of a renamed sense.
+    renamed_senses: (line) => line === shown[0] && renamed.length ? JSON.stringify(Object.fromEntries(renamed)) : "",
   };
   const header = [...Object.keys(own), ...data.columns.map(({ name }) => Object.hasOwn(own, name) ? `${name}_in_source` : name)];
   const getters = [...Object.values(own), ...data.columns.map((column) => (line) => cell(column, line))];

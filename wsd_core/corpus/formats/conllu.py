@@ -119,6 +119,10 @@ def _follows(lines: list[tuple[int, str]], number: int, written: str, form: str)
     return bool(following) and written.startswith(form + following[0])
 
 
+def has_senses(source: Source) -> bool:
+    return _SENSE.search(source.text()) is not None
+
+
 def _recognise(source: Source) -> bool:
     return source.is_named(".conllu") or (not source.is_table and _FIRST_TOKEN.match(source.start) is not None)
 

@@ -76,10 +76,16 @@ class _Paragraph:
             self._is_joined = False
 
     def part_words(self, element: Element) -> None:
-        """A printed line that ends in a hyphen, or in TEI's `break="no"`, ends within a word."""
+        """A printed line that ends in a hyphen, or in TEI's `break="no"`, ends within a word.
+
+        A plain hyphen may belong to the word. It keeps its line end, so that the finder mends it as in plain text.
+        """
         is_hyphenated = element.tag == "lb" and _LINE_END_HYPHEN.search(self.text[-3:])
-        if (is_hyphenated or element.get("break") == "no") and not self.tokens:
-            self.text, self._is_joined = _LINE_END_HYPHEN.sub("", self.text).rstrip(), True
+        is_unbroken = element.get("break") == "no"
+        if (is_hyphenated or is_unbroken) and not self.tokens:
+            text, self._is_joined = self.text.rstrip(), True
+            is_open = not is_unbroken and text.endswith(("-", "‐"))
+            self.text = f"{text}\n" if is_open else _LINE_END_HYPHEN.sub("", text).rstrip()
         else:
             self.add(" ", self.line)
 

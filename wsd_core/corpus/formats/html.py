@@ -64,6 +64,10 @@ def _passages(source: Source) -> Iterator[Passage]:
         raise WsdError(f"{source.path}, line {fatal[0].line}: cannot be read as HTML ({fatal[0].message.strip()}).")
     if root is None:
         return
+    # A raised number is no part of the word before it.
+    for raised in root.iter("sup"):
+        if "".join(raised.itertext())[:1].isdigit():
+            raised.text = f" {raised.text or ''}"
     said = {name: root.xpath(f"normalize-space({path})") for name, path in _META.items()}
     columns = attribute_columns(said | {"year": said["date"][:4] if said["date"][:4].isdigit() else ""})
     for passage in paragraphs(root, Vocabulary(frozenset(_BLOCKS.split()), {"br"}, _is_no_text)):

@@ -36,6 +36,7 @@ _NO_TEXT = frozenset(
         "TEI.2",
     ]
 )
+_NAME_PARTS = ("forename", "surname", "roleName", "addName", "nameLink", "genName")
 _AS_PRINTED, _AS_EDITED = {"sic", "abbr", "orig"}, {"corr", "expan", "reg"}
 _UNIVERSAL_TAG = re.compile(r"UPosTag=(\w+)")
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
@@ -91,6 +92,9 @@ def _parsed(source: Source) -> Element:
     for element in root.iter():
         if "}" in (name := element.tag):
             element.tag = name.rpartition("}")[2]
+    for part in root.iter(*_NAME_PARTS):
+        if not part.tail and part.getnext() is not None:
+            part.tail = " "
     return root
 
 
