@@ -53,5 +53,5 @@ if __name__ == "__main__":
                 losses.append(100 * (scores.max() - scores[raced.score.idxmax()]))
         print(
             f"{name}: {len(scores)} settings; {np.mean(shares):.0%} of the calls (at most {max(shares):.0%}); "
-            f"loses {np.mean(losses):.2f} points (at most {max(losses):.2f}; over 0.5 in {sum(np.greater(losses, 0.5))})"
+            f"loses {np.mean(losses):.2f} points (at most {max(losses):.2f})"
         )
