@@ -270,7 +270,7 @@ def _nearest_copy(source: Source) -> str:
         return source.name
     names = "model.safetensors", "tokenizer.json"
     files = [try_to_load_from_cache(source.name, name, revision=source.revision) for name in names]
-    return str(Path(files[0]).parent) if all(isinstance(file, str) for file in files) else source.name
+    return str(Path(str(files[0])).parent) if all(isinstance(file, str) for file in files) else source.name
 
 
 def _blocks_kept(source: Source, layer: int, n_blocks: int) -> int:
