@@ -4,6 +4,7 @@ A batch is asked for while the one before it runs. The sampler still sees the sa
 whatever ran them, so a seed fixes the trials. A resumed search replays them, and finds their results stored.
 """
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,7 +26,8 @@ from wsd_core.arrays import Floats
 from wsd_core.stages import Setting, Value
 
 BATCH = 10
-CANDIDATES = 24
+CANDIDATES, BEST_SHARE = 3, 0.04
+"""Optuna has 24 candidates a trial, and a tenth for the best trials. A batch of such trials would crowd one spot."""
 MOST_OBSERVATIONS = 300
 """Of the worse trials, whose density an evenly thinned sample shows just as well."""
 
@@ -33,8 +35,10 @@ MOST_OBSERVATIONS = 300
 class BatchedTpe(TPESampler):
     """TPE that fits its estimators once for a batch. Each trial is still the best of its own candidates."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, n_objectives: int) -> None:
         super().__init__(seed=seed, n_ei_candidates=CANDIDATES * BATCH)
+        if n_objectives == 1:
+            self._gamma = lambda n_trials: min(math.ceil(BEST_SHARE * n_trials), 25)
         self._drawn: dict[tuple[str, ...], list[dict[str, float]]] = {}
 
     def after_trial(self, *arguments: Any) -> None:
@@ -62,7 +66,8 @@ def run_search(
     experiment: Experiment, search: Search, scheduler: Scheduler, report: Callable[[Scores], object]
 ) -> Scores:
     """`report` is given the scores of each batch."""
-    sampler = (BatchedTpe if search.sampler == "tpe" else RandomSampler)(seed=experiment.rules.seed)
+    seed = experiment.rules.seed
+    sampler = BatchedTpe(seed, len(experiment.objectives)) if search.sampler == "tpe" else RandomSampler(seed)
     directions: list[Any] = ["minimize" if measure.minimised else "maximize" for measure in experiment.objectives]
     race = Race(experiment, scheduler) if experiment.race else None
     tried, batches = list[Setting](), list[Scores]()
