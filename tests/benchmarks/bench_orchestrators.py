@@ -7,33 +7,28 @@ import sys
 import tempfile
 from functools import cache
 
-from sweep.engine.plan import CorpusStages, Plan
-from sweep.engine.tasks import Job, Task, WordData, perform
+from sweep.engine.scheduler import Scheduler
 from sweep.executors import private_ray
+from sweep.executors.local import InProcess
 from sweep.spec.corpora import Reading, read_corpus
 from sweep.spec.experiment import load_experiment
 from sweep.spec.settings import Settings
 from tests.benchmarks.bench_sweeps import sweep_seconds
 from tests.benchmarks.timing import Comparison, seconds
-from wsd_core.evaluation.judge import Judge
 from wsd_core.systems.hyperlex import HYPERLEX
 
 
 @cache
 def prepared():
-    words, plan = read_corpus("s2ls:n", Reading()).words, Plan.of(HYPERLEX, ["answers"])
-    inputs = CorpusStages(plan, words).inputs(HYPERLEX.setting({}))
-    data = [
-        WordData("", given, Judge(word.training, word.gold, (), ())) for word, given in zip(words, inputs, strict=True)
-    ]
-    return Job(plan, (), ()), data
+    executor = InProcess()
+    return Scheduler(HYPERLEX, read_corpus("s2ls:n", Reading()).words, executor), executor
 
 
 def correct(setting):
     """One whole setting by our fast path, with the corpus read and analysed once per process."""
-    job, words = prepared()
-    task = Task("", "", Settings.of([setting]), keep_verdicts=False)
-    return sum(perform(task, job, word, cache={}).scores[0, 0] for word in words)
+    scheduler, executor = prepared()
+    executor.clear()
+    return float(scheduler.score(Settings.of([setting])).cells["correct"].sum())
 
 
 def all_settings():
