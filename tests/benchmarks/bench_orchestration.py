@@ -1,5 +1,6 @@
 """Whole commands on Ray: against the first release on Ray, on this same Python, and against one core."""
 
+import compileall
 import io
 import os
 import subprocess
@@ -48,6 +49,7 @@ def unpack_release(folder):
     if archive.returncode:
         raise WsdError(f"it needs a clone that holds the commit {RELEASE}.")
     tarfile.open(fileobj=io.BytesIO(archive.stdout)).extractall(folder)  # noqa: SIM115
+    compileall.compile_dir(folder, quiet=2)
 
 
 def run():
@@ -61,11 +63,14 @@ def run():
         for file, text in {"small.toml": SMALL_WORDS, "kmeans.py": KMEANS, "kmeans.toml": ONE_FUNCTION}.items():
             (folder / file).write_text(text)
 
+        released_env = os.environ | {"PYTHONPATH": str(folder / "release")}
+        if os.environ.get("WSD_DATA"):
+            released_env["WSD_DATA"] = str(Path(os.environ["WSD_DATA"]).resolve())
+
         def released(*arguments):
             command = [sys.executable, "-P", "-m", "sweep", "sweep", *map(str, arguments), "--out", folder / "old"]
-            subprocess.run(
-                command, env=os.environ | {"PYTHONPATH": str(folder / "release")}, capture_output=True, check=True
-            )
+            # Ray's workers import from the current folder first, so that must not be this clone.
+            subprocess.run(command, cwd=folder, env=released_env, capture_output=True, check=True)
 
         def ours(*arguments):
             run_wsd("sweep", *arguments, "--out", folder / "new")
