@@ -30,16 +30,16 @@ KMEANS = """
 from sklearn.cluster import KMeans
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-def topics(contexts, k=4, least=1):
-    vectors = TfidfVectorizer(analyzer=lambda context: context.lemmas, min_df=least).fit_transform(contexts)
-    return KMeans(k, random_state=0).fit_predict(vectors)
+def topics(contexts, k=4, most=1000):
+    vectors = TfidfVectorizer(analyzer=lambda context: context.lemmas, max_features=most).fit_transform(contexts)
+    return KMeans(min(k, len(contexts)), random_state=0).fit_predict(vectors)
 """
 ONE_FUNCTION = """
 system = "kmeans:topics"
 tune = "s2ls"
 [grid]
 k = [2, 3, 4, 6, 8, 12]
-least = [1, 2, 3]
+most = [100, 300, 1000]
 pos = ["n", "nva"]
 """
 
