@@ -173,7 +173,7 @@ class Scheduler:
         self._executor.start(self._job.rules)
         leading = parameter_names(self._job.plan.corpus_stages)
         for branch in sheet.seeded.branches(leading, rows):
-            if sheet.known[np.ix_(words, branch)].all() if n_missing.min() < len(rows) else False:
+            if n_missing.min() < len(rows) and sheet.known[np.ix_(words, branch)].all():
                 continue
             prepared = self._prepare({name: sheet.seeded.value(name, branch[0]) for name in leading})
             if isinstance(prepared, Failure):
