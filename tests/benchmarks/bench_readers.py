@@ -1,8 +1,8 @@
 """Reading the POS-tagged `line` corpus, against NLTK's Senseval reader."""
 
 from tests.benchmarks.timing import Comparison, seconds
+from tests.corpus_files import read_instances
 from wsd_core.corpus.datasets import registry
-from wsd_core.corpus.datasets.load import read_instances
 
 
 def run():

@@ -5,8 +5,9 @@ from collections import Counter
 import pandas as pd
 import pytest
 
+from tests.corpus_files import read_instances
 from wsd_core.corpus.datasets.catalogue import DATASETS
-from wsd_core.corpus.datasets.load import load_corpus, read_instances
+from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.errors import WsdError
 
 

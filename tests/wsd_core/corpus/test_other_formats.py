@@ -2,7 +2,8 @@ from collections import Counter
 
 import pytest
 
-from wsd_core.corpus.datasets.load import load_corpus, read_instances
+from tests.corpus_files import read_instances
+from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.corpus.layout import text_files
 from wsd_core.corpus.model import Instance, TaggedToken
 from wsd_core.errors import WsdError

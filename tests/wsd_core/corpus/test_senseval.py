@@ -1,8 +1,9 @@
 import pytest
 
 import wsd
+from tests.corpus_files import read_instances
 from wsd_core.corpus.datasets.export import export_corpus
-from wsd_core.corpus.datasets.load import load_corpus, read_instances
+from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.corpus.model import TaggedToken
 from wsd_core.errors import WsdError
 

@@ -5,7 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from wsd_core.corpus.datasets.load import load_corpus, read_instances
+from tests.corpus_files import read_instances
+from wsd_core.corpus.datasets.load import load_corpus
 from wsd_core.corpus.model import Instance
 from wsd_core.errors import WsdError
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wsd_core.corpus import limits
-from wsd_core.corpus.assembly import Assembly, assemble, read_marked
+from wsd_core.corpus.assembly import Assembly, assemble
 from wsd_core.corpus.datasets import registry
 from wsd_core.corpus.datasets.catalogue import DATASETS
 from wsd_core.corpus.decoding import read_text
@@ -55,25 +55,6 @@ def load_corpus(
         files = (*corpus.files, Path(stopwords).absolute())
         corpus = replace(corpus, stopwords=read_stopwords(stopwords, encoding), files=files)
     return replace(corpus, language=language) if language else corpus
-
-
-def read_instances(
-    path: Path | str,
-    *,
-    encoding: str | None = None,
-    text_column: str = "text",
-    word: str | None = None,
-) -> list[Instance] | None:
-    """One corpus file's instances in file order, with no split made and no key applied. None for plain text.
-
-    `word` is the target where the file names none.
-    """
-    source = Source(Path(path), encoding, text_column, word)
-    kind = None if str(path) == "-" else format_of(source)
-    if kind is None:
-        return None
-    with collector_paused():
-        return list(read_marked(source, kind).instances)
 
 
 def read_stopwords(path: Path | str, encoding: str | None = None) -> frozenset[str]:
